@@ -1,0 +1,4 @@
+.PHONY: build
+
+build:
+	CGO_ENABLED=0 go build -o bin/shellmem ./cmd/shellmem

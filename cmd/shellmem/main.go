@@ -1,0 +1,47 @@
+// Command shellmem gives the terminal a memory. This package parses the
+// command line, calls the package that does the work, and prints the result.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"shellmem/internal/home"
+	"shellmem/internal/project"
+	"shellmem/internal/ui"
+)
+
+// version is set by the release build.
+var version = "dev"
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	console := ui.NewConsole()
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := newParser().Parse(args)
+	if err != nil {
+		return report(console, usageError{err})
+	}
+	command.BindTo(context.Background(), (*context.Context)(nil))
+	err = command.Run(console)
+	return report(console, errors.Join(err, console.Out.Flush()))
+}
+
+// newParser builds the grammar. A command's Run may ask for a context, the
+// console, the home and the project registry; each is opened only if asked for.
+func newParser() *kong.Kong {
+	return kong.Must(&grammar{},
+		kong.Name("shellmem"),
+		kong.Description("A memory for the terminal: what you ran, what failed, what fixed it, and what is pending."),
+		kong.Vars{"version": "shellmem " + version},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.BindSingletonProvider(func() (*home.Home, error) { return home.Open(os.Getenv) }),
+		kong.BindSingletonProvider(project.Open),
+	)
+}
