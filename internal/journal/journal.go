@@ -1,6 +1,6 @@
 // Package journal keeps each session in an append-only file until it is saved.
 //
-// A journal is JSON Lines: a header, then records and marks. A record may
+// A journal is JSON Lines: a header, then records and end marks. A record may
 // appear several times as its command progresses, and the last one counts. A
 // torn line costs that line only. Appends, rewrites and removal take a lock on
 // the file, so any process may do them while the session is open.
@@ -26,14 +26,10 @@ var ErrNewer = errors.New("written by a newer shellmem")
 
 const suffix = ".jsonl"
 
-// entry is one line. Exactly one of Format, Record, End and Saved is set.
+// entry is one line after the header. One of its fields is set.
 type entry struct {
-	Format int `json:"format,omitempty"`
-	// Recorded, in the header, says that a recorder holds the session open.
-	Recorded bool            `json:"recorded,omitempty"`
-	Record   *session.Record `json:"record,omitempty"`
-	End      time.Time       `json:"end,omitzero"`
-	Saved    int64           `json:"saved,omitempty"` // bytes that reached store and memory
+	Record *session.Record `json:"record,omitempty"`
+	End    time.Time       `json:"end,omitzero"`
 }
 
 // Journal is the file of one session. It need not exist yet.

@@ -3,7 +3,9 @@ package journal
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -34,21 +36,34 @@ func (j Journal) Recorder() string {
 // Append adds records, which must be redacted already.
 func (l *Live) Append(records ...session.Record) error {
 	// The data folder can be deleted under an open terminal.
-	if path := l.journal.livePath(); l.hold == nil || !isAt(l.hold, path) {
-		f, err := openCreatingDir(path, os.O_CREATE|os.O_RDWR)
-		if err != nil {
+	if l.hold == nil || !isAt(l.hold, l.journal.livePath()) {
+		if err := l.take(); err != nil {
 			return err
 		}
-		if l.hold != nil {
-			l.hold.Close()
-		}
-		l.hold = f
-		if err := unix.Flock(int(f.Fd()), unix.LOCK_EX); err != nil {
-			return err
-		}
-		_, _ = f.WriteString(l.address) // on a full disk the append below reports it
 	}
 	return l.journal.Append(records...)
+}
+
+// take locks the hold before it has its name, so that no reader can find it
+// free, or keep the recorder waiting for it.
+func (l *Live) take() error {
+	path := l.journal.livePath()
+	f, err := openCreatingDir(path+".new", os.O_CREATE|os.O_TRUNC|os.O_RDWR)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(l.address)
+	if err = errors.Join(err, unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB)); err == nil {
+		err = os.Rename(f.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, f.Close())
+	}
+	if l.hold != nil {
+		l.hold.Close()
+	}
+	l.hold = f
+	return nil
 }
 
 // Close ends the session.
@@ -56,16 +71,44 @@ func (l *Live) Close() error {
 	if l.hold == nil {
 		return nil
 	}
-	return errors.Join(l.journal.End(), ignoreMissing(os.Remove(l.journal.livePath())), l.hold.Close())
+	hold := l.hold
+	l.hold = nil
+	return errors.Join(l.journal.End(), ignoreMissing(os.Remove(l.journal.livePath())), hold.Close())
 }
 
 func (j Journal) livePath() string { return strings.TrimSuffix(j.Path, suffix) + ".live" }
 
-func (j Journal) held() bool {
-	f, err := os.Open(j.livePath())
+func (j Journal) held() bool { return held(j.livePath()) }
+
+func held(path string) bool {
+	f, err := os.Open(path)
 	if err != nil {
 		return false
 	}
 	defer f.Close()
 	return busy(f, unix.LOCK_SH)
+}
+
+// Tidy deletes what killed processes left in dir: holds without a journal, and
+// unfinished rewrites. No rewrite may be under way.
+func Tidy(dir string) error {
+	files, err := os.ReadDir(dir)
+	for _, f := range files {
+		path := filepath.Join(dir, f.Name())
+		name, _, isHold := strings.Cut(f.Name(), ".live")
+		var stray bool
+		switch {
+		case strings.HasSuffix(path, suffix):
+		case isHold:
+			_, missing := os.Stat(filepath.Join(dir, name+suffix))
+			info, gone := f.Info()
+			stray = missing != nil && gone == nil && time.Since(info.ModTime()) > time.Minute && !held(path)
+		default:
+			stray = strings.HasPrefix(f.Name(), ".") && strings.Contains(f.Name(), suffix)
+		}
+		if stray {
+			err = errors.Join(err, ignoreMissing(os.Remove(path)))
+		}
+	}
+	return ignoreMissing(err)
 }

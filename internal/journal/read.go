@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -22,10 +21,12 @@ const abandonedAfter = 6 * time.Hour
 type Status struct {
 	Ended    bool // by its end mark, its recorder's death, or long silence
 	Saved    bool // nothing was appended since the last save
+	Held     bool // its recorder is alive
 	Modified time.Time
+	Size     int64
 
-	recorded bool
-	file     fs.FileInfo
+	head header
+	file fs.FileInfo
 }
 
 // Contents is a journal as read at one moment.
@@ -52,63 +53,61 @@ func (j Journal) Status() (Status, error) {
 }
 
 func (j Journal) status(f *os.File) (Status, error) {
-	// Asked before the size is: a recorder found dead has written its last.
+	// The header first: its offset is then never past the size. The hold before
+	// the size: a recorder found dead has written its last.
+	head, err := j.header(f)
+	if err != nil {
+		return Status{}, err
+	}
 	held := j.held()
 	info, err := f.Stat()
 	if err != nil {
 		return Status{}, err
 	}
-	head, err := j.header(f)
-	if err != nil {
-		return Status{}, err
+	if head.Saved < 0 || head.Saved > info.Size() {
+		head.Saved = 0 // a power cut kept the offset and lost the lines
 	}
-	s := Status{Modified: info.ModTime(), recorded: head.Recorded, file: info}
-	s.Ended = !held && (head.Recorded || time.Since(s.Modified) > abandonedAfter)
-
-	const marks = 256 // bytes enough for the marks that can follow the last record
-	tail := make([]byte, min(marks, info.Size()))
-	offset := info.Size() - int64(len(tail))
-	if _, err := f.ReadAt(tail, offset); err != nil {
-		return s, err
-	}
-	var end bool
-	for line := range bytes.Lines(tail) {
-		var e entry
-		_ = json.Unmarshal(line, &e) // the cut-off end of a record is no mark
-		s.Saved = e.Saved > 0 && e.Saved == offset
-		end = !e.End.IsZero() || end && e.Saved > 0
-		offset += int64(len(line))
-	}
-	s.Ended = s.Ended || end
+	s := Status{Held: held, Modified: info.ModTime(), Size: info.Size(), head: head, file: info}
+	s.Saved = head.Saved > 0 && head.Saved == s.Size
+	s.Ended = !held && (head.Recorded || time.Since(s.Modified) > abandonedAfter) || endsWithMark(f, s.Size)
 	return s, nil
 }
 
-func (j Journal) header(f *os.File) (entry, error) {
-	var head entry
-	// A torn header leaves the records readable.
-	_ = json.NewDecoder(io.NewSectionReader(f, 0, 512)).Decode(&head)
-	if head.Format > Format {
-		return head, fmt.Errorf("%s: format %d: %w", j.Path, head.Format, ErrNewer)
+func endsWithMark(f *os.File, size int64) bool {
+	tail := make([]byte, min(64, size))
+	if !readAt(f, tail, size-int64(len(tail))) {
+		return false
 	}
-	return head, nil
+	lines := bytes.Split(tail, []byte{'\n'})
+	return len(lines) > 2 && len(lines[len(lines)-1]) == 0 && bytes.HasPrefix(lines[len(lines)-2], []byte(`{"end":"`))
+}
+
+func (s *Status) sameFile(f *os.File, now fs.FileInfo) bool {
+	head, err := Journal{}.header(f)
+	return err == nil && head.File == s.head.File && os.SameFile(now, s.file)
 }
 
 // Read returns the whole journal.
-func (j Journal) Read() (*Contents, error) { return j.read(func([]byte) bool { return true }) }
+func (j Journal) Read() (*Contents, error) { return j.read(false, nil) }
 
 // ReadProjects is like Read, but decodes only the records whose project root
 // is wanted. It is for looking: saving or removing needs [Journal.Read].
 func (j Journal) ReadProjects(wanted func(root string) bool) (*Contents, error) {
-	return j.read(func(line []byte) bool {
-		// Quotes inside JSON strings are escaped, so this finds the field itself.
-		_, rest, isRecord := bytes.Cut(line, []byte(`,"project":`))
-		quoted, _, _ := bytes.Cut(rest, []byte(`,"cwd":`))
-		var root string
-		return !isRecord || json.Unmarshal(quoted, &root) != nil || wanted(root)
-	})
+	return j.read(false, wanted)
 }
 
-func (j Journal) read(wanted func(line []byte) bool) (*Contents, error) {
+// ReadUnsaved returns the records that the store lacks, or has in an older
+// form. For an open session it reads only what follows the last save. A nil
+// wanted means every project.
+func (j Journal) ReadUnsaved(wanted func(root string) bool) ([]session.Record, error) {
+	c, err := j.read(true, wanted)
+	if err != nil {
+		return nil, err
+	}
+	return c.Unsaved, nil
+}
+
+func (j Journal) read(onlyUnsaved bool, wanted func(root string) bool) (*Contents, error) {
 	f, err := os.Open(j.Path)
 	if err != nil {
 		return nil, err
@@ -118,33 +117,32 @@ func (j Journal) read(wanted func(line []byte) bool) (*Contents, error) {
 	if c.Status, err = j.status(f); err != nil {
 		return nil, err
 	}
+	if onlyUnsaved && !c.Ended {
+		c.size = c.head.Saved
+	}
 	var (
 		index   = map[session.ID]int{}
 		written []int64 // where each record's latest form ends
-		saved   int64
-		in      = bufio.NewReaderSize(io.LimitReader(f, c.file.Size()), 64<<10)
+		left    = c.Size - c.size
+		in      = bufio.NewReaderSize(io.NewSectionReader(f, c.size, left), int(min(left, 256<<10)))
 	)
 	for {
-		line, err := in.ReadBytes('\n')
+		line, err := nextLine(in)
 		if errors.Is(err, io.EOF) && (len(line) == 0 || !c.Ended) {
 			break // an unfinished last line may be mid-write
 		} else if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}
 		c.size += int64(len(line))
-		if !wanted(line) {
+		if wanted != nil && !inProject(line, wanted) {
 			continue
 		}
 		var e entry
 		if json.Unmarshal(line, &e) != nil {
 			c.Torn++
+		} else if e.Record == nil {
 			continue
-		}
-		saved = max(saved, e.Saved)
-		if e.Record == nil {
-			continue
-		}
-		if i, seen := index[e.Record.ID]; seen {
+		} else if i, seen := index[e.Record.ID]; seen {
 			c.Records[i], written[i] = *e.Record, c.size
 		} else {
 			index[e.Record.ID] = len(c.Records)
@@ -156,9 +154,28 @@ func (j Journal) read(wanted func(line []byte) bool) (*Contents, error) {
 		if cutOff {
 			c.Records[i].State = session.Interrupted
 		}
-		if cutOff || written[i] > saved {
+		if cutOff || written[i] > c.head.Saved {
 			c.Unsaved = append(c.Unsaved, c.Records[i])
 		}
 	}
 	return c, nil
+}
+
+// nextLine is ReadBytes without the copy for a line that fits the buffer.
+func nextLine(in *bufio.Reader) ([]byte, error) {
+	line, err := in.ReadSlice('\n')
+	if !errors.Is(err, bufio.ErrBufferFull) {
+		return line, err
+	}
+	line = bytes.Clone(line)
+	rest, err := in.ReadBytes('\n')
+	return append(line, rest...), err
+}
+
+func inProject(line []byte, wanted func(root string) bool) bool {
+	// Quotes inside JSON strings are escaped, so this finds the field itself.
+	_, rest, isRecord := bytes.Cut(line, []byte(`,"project":`))
+	quoted, _, _ := bytes.Cut(rest, []byte(`,"cwd":`))
+	var root string
+	return isRecord && json.Unmarshal(quoted, &root) == nil && wanted(root)
 }

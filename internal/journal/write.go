@@ -34,17 +34,24 @@ func (j Journal) End() error {
 // MarkSaved notes that everything in c has reached the store and the memory.
 func (j Journal) MarkSaved(c *Contents) error {
 	return ignoreMissing(j.locked(0, func(f *os.File, now fs.FileInfo) error {
-		if !os.SameFile(now, c.file) {
-			return nil // rewritten meanwhile, so the offset means nothing
+		// After a rewrite the offset means nothing, and a torn header has no room for it.
+		if !c.sameFile(f, now) || !c.head.whole {
+			return nil
 		}
-		return j.write(f, now, entry{Saved: c.size})
+		head := c.head
+		head.Saved = c.size
+		if _, err := f.WriteAt(head.line(), 0); err != nil {
+			return err
+		}
+		// Silence is measured from the last record, not from the last save.
+		return os.Chtimes(j.Path, time.Time{}, now.ModTime())
 	}))
 }
 
 // Remove deletes the journal, unless it has changed since c was read.
 func (j Journal) Remove(c *Contents) error {
-	return ignoreMissing(j.locked(0, func(_ *os.File, now fs.FileInfo) error {
-		if !os.SameFile(now, c.file) || now.Size() != c.size {
+	return ignoreMissing(j.locked(0, func(f *os.File, now fs.FileInfo) error {
+		if !c.sameFile(f, now) || now.Size() != c.size {
 			return nil
 		}
 		return errors.Join(os.Remove(j.Path), ignoreMissing(os.Remove(j.livePath())))
@@ -59,7 +66,7 @@ func (j Journal) Rewrite(keep func(*session.Record) bool) error {
 		if err != nil {
 			return err
 		}
-		entries := []entry{{Format: Format, Recorded: c.recorded}}
+		var entries []entry
 		for i := range c.Records {
 			if keep(&c.Records[i]) {
 				entries = append(entries, entry{Record: &c.Records[i]})
@@ -68,7 +75,7 @@ func (j Journal) Rewrite(keep func(*session.Record) bool) error {
 		if c.Ended {
 			entries = append(entries, entry{End: time.Now().UTC()})
 		}
-		data, err := encode(entries)
+		data, err := encode(newHeader(c.head.Recorded).line(), entries)
 		if err != nil {
 			return err
 		}
@@ -77,33 +84,41 @@ func (j Journal) Rewrite(keep func(*session.Record) bool) error {
 }
 
 func (j Journal) append(flag int, entries ...entry) error {
-	return j.locked(flag, func(f *os.File, info fs.FileInfo) error { return j.write(f, info, entries...) })
-}
-
-func (j Journal) write(f *os.File, info fs.FileInfo, entries ...entry) error {
-	var mend []byte
-	if info.Size() == 0 {
-		entries = append([]entry{{Format: Format, Recorded: j.held()}}, entries...)
-	} else {
-		if _, err := j.header(f); err != nil {
+	// Encoded first, so that the lock is held only for the write.
+	lines, err := encode(nil, entries)
+	if err != nil {
+		return err
+	}
+	return j.locked(flag, func(f *os.File, info fs.FileInfo) error {
+		head, err := j.header(f)
+		if err != nil {
 			return err
 		}
-		var last [1]byte
-		if _, err := f.ReadAt(last[:], info.Size()-1); err == nil && last[0] != '\n' {
-			mend = []byte{'\n'} // a torn line must not swallow the next one
+		if head.whole && head.Saved > info.Size() {
+			head.Saved = 0 // the file was cut, and new lines must not pass for saved ones
+			if _, err := f.WriteAt(head.line(), 0); err != nil {
+				return err
+			}
 		}
-	}
-	data, err := encode(entries)
-	if err == nil {
-		_, err = f.Write(append(mend, data...))
-	}
-	return err
+		if last := []byte{0}; info.Size() == 0 {
+			lines = append(newHeader(j.held()).line(), lines...)
+		} else if readAt(f, last, info.Size()-1) && last[0] != '\n' {
+			lines = append([]byte{'\n'}, lines...) // a torn line must not swallow the next one
+		}
+		_, err = f.WriteAt(lines, info.Size())
+		return err
+	})
+}
+
+func readAt(f *os.File, into []byte, offset int64) bool {
+	_, err := f.ReadAt(into, offset)
+	return err == nil
 }
 
 // locked runs do on the file that is at the path while its lock is held.
 func (j Journal) locked(flag int, do func(*os.File, fs.FileInfo) error) error {
 	for deadline := time.Now().Add(lockWait); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-		f, err := openCreatingDir(j.Path, flag|os.O_RDWR|os.O_APPEND)
+		f, err := openCreatingDir(j.Path, flag|os.O_RDWR)
 		if err != nil {
 			return err
 		}
@@ -149,9 +164,9 @@ func recordEntries(records []session.Record) []entry {
 	return entries
 }
 
-func encode(entries []entry) ([]byte, error) {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
+func encode(start []byte, entries []entry) ([]byte, error) {
+	buf := bytes.NewBuffer(start)
+	enc := json.NewEncoder(buf)
 	enc.SetEscapeHTML(false)
 	for _, e := range entries {
 		if err := enc.Encode(e); err != nil {
