@@ -12,7 +12,7 @@ func Gap(n int64) string { return fmt.Sprintf("[… %d bytes omitted …]\n", n)
 // Clip cuts the record to the limits. Redact first: a cut can split a secret
 // so that no rule knows it. Clipping twice changes nothing.
 func (r *Record) Clip() {
-	r.Command = Prefix(r.Command, MaxCommand)
+	r.Command, r.Expanded = Prefix(r.Command, MaxCommand), Prefix(r.Expanded, MaxCommand)
 	if len(r.Output) <= OutputHead+OutputTail+len(Gap(r.OmittedBytes)) {
 		return
 	}

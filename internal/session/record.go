@@ -3,6 +3,7 @@
 package session
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/hex"
 	"time"
@@ -75,9 +76,11 @@ type Record struct {
 	// Project is the project's root folder when the command started.
 	Project string `json:"project"`
 	// ProjectID is looked up from Project by whoever saves or reads a journal.
-	ProjectID    ProjectID `json:"-"`
-	Cwd          string    `json:"cwd"`
-	Command      string    `json:"command"`
+	ProjectID ProjectID `json:"-"`
+	Cwd       string    `json:"cwd"`
+	Command   string    `json:"command"`
+	// Expanded is Command with the shell's aliases replaced, if it used any.
+	Expanded     string    `json:"expanded,omitempty"`
 	Exit         *int      `json:"exit"` // nil when unknown
 	Started      time.Time `json:"started"`
 	DurationMS   int64     `json:"duration_ms"`
@@ -89,6 +92,9 @@ type Record struct {
 	Author       Author    `json:"author"`
 	Context      Context   `json:"context"`
 }
+
+// Effective is the command line that the shell really ran.
+func (r *Record) Effective() string { return cmp.Or(r.Expanded, r.Command) }
 
 // Failed reports whether the command is known to have exited non-zero.
 func (r *Record) Failed() bool { return r.Exit != nil && *r.Exit != 0 }
