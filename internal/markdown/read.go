@@ -1,0 +1,84 @@
+package markdown
+
+import "strings"
+
+// Span is a stretch of a line: the content of a code span, or the text between two.
+type Span struct {
+	Text string
+	Code bool
+}
+
+// Spans splits a line at its code spans and undoes the escapes outside them.
+func Spans(line string) []Span {
+	var spans []Span
+	var text strings.Builder
+	flush := func() {
+		if text.Len() > 0 {
+			spans = append(spans, Span{Text: text.String()})
+			text.Reset()
+		}
+	}
+	for at := 0; at < len(line); at++ {
+		switch {
+		case line[at] == '\\' && at+1 < len(line) && isPunct(line[at+1]):
+			at++
+			text.WriteByte(line[at])
+		case line[at] == '`':
+			width := ticksAt(line, at)
+			if end := closingTicks(line, at+width, width); end >= 0 {
+				code := line[at+width : end]
+				if strings.TrimSpace(code) != "" && code[0] == ' ' && code[len(code)-1] == ' ' {
+					code = code[1 : len(code)-1]
+				}
+				flush()
+				spans, at = append(spans, Span{Text: code, Code: true}), end
+			} else {
+				text.WriteString(line[at : at+width])
+			}
+			at += width - 1
+		default:
+			text.WriteByte(line[at])
+		}
+	}
+	flush()
+	return spans
+}
+
+func ticksAt(line string, at int) int { return len(line) - at - len(strings.TrimLeft(line[at:], "`")) }
+
+func closingTicks(line string, at, width int) int {
+	for ; at < len(line); at++ {
+		run := ticksAt(line, at)
+		if run == width {
+			return at
+		}
+		at += run
+	}
+	return -1
+}
+
+// Plain is the reverse of [Text], [Inline] and [Code]. Other markup is left as it is.
+func Plain(line string) string {
+	if !strings.ContainsAny(line, "\\`") {
+		return line
+	}
+	var b strings.Builder
+	for _, s := range Spans(line) {
+		b.WriteString(s.Text)
+	}
+	return b.String()
+}
+
+// Cells is the reverse of [Row]. The outer pipes may be missing.
+func Cells(row string) []string {
+	row = strings.TrimPrefix(strings.TrimSpace(row), "|")
+	var cells []string
+	from := 0
+	for at := 0; at <= len(row); at++ {
+		if at == len(row) && from < at || at < len(row) && row[at] == '|' && (at == 0 || row[at-1] != '\\') {
+			cells = append(cells, strings.ReplaceAll(strings.TrimSpace(row[from:at]), `\|`, "|"))
+			from = at + 1
+		}
+	}
+	return cells
+}
