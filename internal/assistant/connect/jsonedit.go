@@ -222,9 +222,13 @@ func (n node) remove(i int) {
 		comments += lead // a line comment must not swallow what follows
 	}
 	*next = append(hujson.Extra(comments), *next...)
-	if last && i > 0 && slots[i].value.AfterExtra == nil {
-		previous := slots[i-1].value
-		*closing, previous.AfterExtra = slices.Concat(previous.AfterExtra, *closing), nil
+	if last && i > 0 {
+		// Anything but nil after the last value is written with a trailing comma.
+		if previous := slots[i-1].value; slots[i].value.AfterExtra == nil {
+			*closing, previous.AfterExtra = slices.Concat(previous.AfterExtra, *closing), nil
+		} else {
+			previous.AfterExtra = append(hujson.Extra{}, previous.AfterExtra...)
+		}
 	}
 	if len(slots) == 1 && len(bytes.TrimSpace(*closing)) == 0 {
 		*closing = nil
