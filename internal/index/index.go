@@ -1,0 +1,134 @@
+// Package index is an inverted index with BM25 ranking, kept in any sorted
+// key-value store as immutable segments.
+//
+// Documents with the same head, such as the runs of one command, form a group
+// whose head is indexed once. Each has a row, the rows of a group are
+// adjacent, and the latest come first. Postings carry term frequency and
+// length, so ranking reads nothing but the lists of the terms asked for.
+package index
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Doc is what is indexed of a record or a passage.
+type Doc struct {
+	Ref     uint32 // how the caller finds it again
+	Time    time.Time
+	Head    string
+	Prose   bool // Head is sentences, and never grouped
+	Body    string
+	Project string
+	Failed  bool
+	Facets  []string // exact values to filter by
+}
+
+// A field has its own average length.
+type field uint8
+
+const (
+	fieldHead field = iota
+	fieldBody
+	fieldProse
+	fields
+)
+
+// Info describes a segment. It is kept by whoever lists the segments.
+type Info struct {
+	Rows   int           `json:"rows"`
+	Groups int           `json:"groups"`
+	First  int64         `json:"first"` // Unix seconds
+	Last   int64         `json:"last"`
+	Texts  [fields]int64 `json:"texts"`
+	Words  [fields]int64 `json:"words"`
+}
+
+// The keys of a segment, after its prefix.
+const (
+	keyTerms    = 'd' // pages: term → count, and postings if they are short
+	keyFacet    = 'f' // facet → bitmap of rows
+	keyGroups   = 'g' // pages: hash of a head → first row, rows
+	keyPostings = 'p' // term → long postings
+	keyRows     = 'r' // number → rowsPerChunk rows
+)
+
+const (
+	inlinePostings = 512
+	rowsPerChunk   = 128
+	rowSize        = 16
+	maxFacet       = 512
+)
+
+func key(prefix []byte, kind byte, rest string) []byte {
+	return append(append(append(make([]byte, 0, len(prefix)+1+len(rest)), prefix...), kind), rest...)
+}
+
+func facetKey(prefix []byte, facet string) []byte {
+	return key(prefix, keyFacet, facet[:min(len(facet), maxFacet)])
+}
+
+func chunkKey(prefix []byte, chunk int) []byte {
+	return binary.BigEndian.AppendUint32(key(prefix, keyRows, ""), uint32(chunk))
+}
+
+func groupName(head string) string {
+	return string(binary.BigEndian.AppendUint64(nil, xxhash.Sum64String(head)))
+}
+
+// Row is what the index knows of one document.
+type Row struct {
+	Ref     uint32
+	Time    uint32 // Unix seconds
+	Head    uint32 // a hash
+	Project uint32 // see [ProjectHash]
+	Failed  bool
+}
+
+// ProjectHash is the form that a project takes in a [Row].
+func ProjectHash(project string) uint32 { return uint32(xxhash.Sum64String(project)) &^ 1 }
+
+func seconds(t time.Time) uint32 { return uint32(min(max(t.Unix(), 0), math.MaxUint32)) }
+
+func appendRow(buf []byte, d *Doc, head uint32) []byte {
+	last := ProjectHash(d.Project)
+	if d.Failed {
+		last |= 1
+	}
+	buf = slices.Grow(buf, rowSize)
+	for _, n := range [...]uint32{d.Ref, seconds(d.Time), head, last} {
+		buf = binary.LittleEndian.AppendUint32(buf, n)
+	}
+	return buf
+}
+
+func decodeRow(b []byte) Row {
+	le := binary.LittleEndian
+	last := le.Uint32(b[12:])
+	return Row{Ref: le.Uint32(b), Time: le.Uint32(b[4:]), Head: le.Uint32(b[8:]), Project: last &^ 1, Failed: last&1 != 0}
+}
+
+// A posting is a varint of the row's distance from the one before, its field
+// and these flags; then the span and frequency if flagged; then the length.
+// The span of a head is its number of further rows, and that of a body is its
+// distance from the head.
+const (
+	hasFrequency = 1 << iota
+	hasSpan
+	fieldShift = 2
+	rowShift   = 4
+)
+
+// Lengths are exact up to exactLength, and then in steps of lengthStep.
+const exactLength, lengthStep = 32, 1.08
+
+func packLength(n int) byte {
+	if n <= exactLength {
+		return byte(n)
+	}
+	return byte(min(exactLength+math.Round(math.Log(float64(n)/exactLength)/math.Log(lengthStep)), math.MaxInt8))
+}

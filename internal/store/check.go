@@ -1,0 +1,64 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"syscall"
+
+	"github.com/dustin/go-humanize"
+
+	"shellmem/internal/health"
+	"shellmem/internal/home"
+	"shellmem/internal/lock"
+	"shellmem/internal/ui"
+)
+
+// Check reads the whole store, and reports on it and on any that were set aside.
+func Check(h *home.Home) []health.Finding {
+	dir := locate(h)
+	found := health.Finding{Check: "store", Detail: "empty until the first save"}
+	err := View(h, func(r *Reader) error {
+		if r.data.db == nil {
+			return nil
+		}
+		records := 0
+		for _, s := range r.meta.Segments {
+			records += s.Rows
+		}
+		found.Detail = fmt.Sprintf("%s in %s; output takes %s of the %s allowed", ui.Count(records, "record"),
+			humanize.Bytes(uint64(dir.size())), humanize.Bytes(uint64(max(r.meta.Output, 0))), humanize.Bytes(uint64(h.Config.Store.MaxOutput)))
+		return errors.Join(dir.verify(), dir.needRoom(0))
+	})
+	if err != nil {
+		found.Detail, found.Fix = err.Error(), remedy(h, err)
+	}
+	findings := []health.Finding{found}
+	if onNetwork(filepath.Dir(string(dir))) {
+		findings = append(findings, health.Finding{
+			Check: "store", Detail: h.Abbreviate(h.DataDir) + " is on a network file system, where locks and mapped files are slow and unsafe",
+			Fix: "point XDG_DATA_HOME at a local disk; memory.dir and archive.dir can stay shared",
+		})
+	}
+	for _, aside := range setAsideFolders(h) {
+		findings = append(findings, health.Finding{
+			Check: "store", Detail: "a damaged store was set aside as " + h.Abbreviate(string(aside)),
+			Fix: "what could be read of it is in the new store; delete the folder once you no longer want it",
+		})
+	}
+	return findings
+}
+
+func remedy(h *home.Home, err error) string {
+	switch {
+	case errors.Is(err, ErrNewer):
+		return "upgrade shellmem"
+	case errors.Is(err, ErrDamaged):
+		return "check the disk; a new store has taken its place"
+	case errors.Is(err, lock.ErrBusy):
+		return "wait for an import to end, or resume or end the stopped shellmem process that holds the lock"
+	case errors.Is(err, syscall.ENOSPC):
+		return "free some disk space, or lower store.max_output; unsaved sessions wait in their journals"
+	}
+	return "check that " + h.Abbreviate(string(locate(h))) + " is a folder that you can read and write"
+}

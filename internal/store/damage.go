@@ -1,0 +1,116 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dgraph-io/badger/v4"
+	"github.com/dgraph-io/badger/v4/options"
+	"github.com/dgraph-io/badger/v4/table"
+	"github.com/dgraph-io/ristretto/v2/z"
+
+	"shellmem/internal/home"
+	"shellmem/internal/lock"
+)
+
+const asideMark = "store.damaged-"
+
+// recover readies an unsealed folder for Badger, which then replays its log.
+func (f folder) recover() error {
+	entries, err := os.ReadDir(string(f))
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		// Badger creates and deletes a log in two steps, and refuses the empty file between them.
+		if info, err := e.Info(); err == nil && info.Size() == 0 && slices.Contains([]string{".mem", ".vlog"}, filepath.Ext(e.Name())) {
+			if err := os.Remove(f.path(e.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	return f.verify()
+}
+
+// verify reads every table that the manifest names.
+func (f folder) verify() error {
+	file, err := os.Open(f.path(manifestFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		if f.size() > 0 {
+			return fmt.Errorf("%w: %s is missing", errUnreadable, manifestFile)
+		}
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	manifest, _, err := badger.ReplayManifestFile(file, 0, settings(f))
+	if err != nil {
+		return diagnose(err)
+	}
+	for id := range manifest.Tables {
+		t, err := openTable(table.NewFilename(id, string(f)), options.OnTableRead)
+		if err != nil {
+			return diagnose(fmt.Errorf("%s: %w", table.IDToFilename(id), err))
+		}
+		if err := t.Close(-1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// openTable turns Badger's panic on a broken table into an error. Inside
+// badger.Open that panic is on another goroutine, and ends the process.
+func openTable(path string, check options.ChecksumVerificationMode) (t *table.Table, err error) {
+	file, err := z.OpenMmapFile(path, os.O_RDONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if recover() != nil {
+			err = errors.Join(errors.New("not a table"), file.Close(-1))
+		}
+	}()
+	return table.OpenTable(file, table.Options{ReadOnly: true, ChkMode: check})
+}
+
+// setAside moves a damaged store out of the way, and says so.
+func setAside(h *home.Home, cause error) error {
+	dir := locate(h)
+	found, _ := os.Stat(string(dir))
+	release, err := lockWriters(h)
+	if err != nil {
+		return errors.Join(cause, err)
+	}
+	defer release()
+	releaseFiles, err := lock.Exclusive(filesLock(h), wait)
+	if err != nil {
+		return errors.Join(cause, err)
+	}
+	defer releaseFiles()
+	if now, _ := os.Stat(string(dir)); !os.SameFile(found, now) {
+		return fmt.Errorf("%w (%s), and another process has set it aside", ErrDamaged, cause.Error())
+	}
+	aside := h.Data(asideMark + time.Now().UTC().Format("20060102T150405.000"))
+	if err := os.Rename(string(dir), aside); err != nil {
+		return errors.Join(cause, err)
+	}
+	return fmt.Errorf("%w (%s) and was set aside as %s", ErrDamaged, cause.Error(), aside)
+}
+
+func setAsideFolders(h *home.Home) (folders []folder) {
+	entries, _ := os.ReadDir(h.DataDir)
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), asideMark) {
+			folders = append(folders, folder(h.Data(e.Name())))
+		}
+	}
+	return folders
+}

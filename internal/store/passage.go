@@ -1,0 +1,60 @@
+package store
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"time"
+
+	"shellmem/internal/index"
+	"shellmem/internal/session"
+)
+
+// Passage is a part of a file that is found and shown on its own.
+type Passage struct {
+	Path    string
+	Line    int    // of the first line of Text, from 1
+	Title   string // the headings above it
+	Text    string
+	Date    time.Time
+	Project session.ProjectID
+	Host    string
+}
+
+// Content is what is searched of a passage.
+func (p *Passage) Content() string { return p.Title + "\n" + p.Text }
+
+func passageKey(id, n uint32) []byte {
+	return binary.BigEndian.AppendUint32(segment{ID: id}.key(keyPassages), n/blockPassages)
+}
+
+func (p *Passage) encode() []byte {
+	buf := binary.AppendVarint(binary.AppendVarint(nil, int64(p.Line)), p.Date.Unix())
+	for _, text := range [...]string{p.Path, p.Title, p.Text, string(p.Project), p.Host} {
+		buf = appendText(buf, text)
+	}
+	return buf
+}
+
+// passageReader keeps the last block that it read.
+type passageReader struct {
+	key   []byte
+	block block
+}
+
+func (r *passageReader) read(d database, id, n uint32) (p Passage, err error) {
+	if key := passageKey(id, n); !slices.Equal(key, r.key) {
+		if r.block, err = d.block(key); err != nil {
+			return p, err
+		}
+		r.key = key
+	}
+	if int(n%blockPassages) >= len(r.block) {
+		return p, fmt.Errorf("%w: passage %d of segment %d is lost", errUnreadable, n, id)
+	}
+	in := index.Decoder{Data: r.block[n%blockPassages]}
+	p.Line, p.Date = int(in.Int()), time.Unix(in.Int(), 0).UTC()
+	p.Path, p.Title, p.Text = string(in.Bytes()), string(in.Bytes()), string(in.Bytes())
+	p.Project, p.Host = session.ProjectID(in.Bytes()), string(in.Bytes())
+	return p, in.Err
+}

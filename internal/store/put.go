@@ -1,0 +1,196 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"slices"
+
+	"shellmem/internal/session"
+)
+
+// MaxID is the longest ID of a record or a session, in bytes.
+const MaxID = 1024
+
+func checkID(id session.ID) error {
+	if id == "" || len(id) > MaxID {
+		return fmt.Errorf("id %q: an id must have 1 to %d bytes", session.Prefix(string(id), 40), MaxID)
+	}
+	return nil
+}
+
+// Put adds records, replaces those whose ID is known, and returns how many
+// were new. Putting a record twice changes nothing, and a running record never
+// replaces one that has ended.
+func (w *Writer) Put(records ...session.Record) (added int, err error) {
+	for batch := range slices.Chunk(records, 32*blockRecords) {
+		before := w.meta.Records
+		if err := w.putBatch(batch); err != nil {
+			return added, err
+		}
+		added += int(w.meta.Records - before)
+	}
+	return added, nil
+}
+
+func (w *Writer) putBatch(records []session.Record) error {
+	members := map[session.ID][]uint32{}
+	for i := range records {
+		r := &records[i]
+		if err := checkID(r.ID); err != nil {
+			return err
+		} else if err := checkID(r.Session); err != nil {
+			return err
+		}
+		n, known, err := w.number(r.ID)
+		if known {
+			err = w.replace(n, r)
+		} else if err == nil {
+			n, err = w.add(r)
+		}
+		if err != nil {
+			return err
+		}
+		members[r.Session] = append(members[r.Session], n)
+	}
+	for id, numbers := range members {
+		old, err := w.sessionNumbers(id)
+		if err != nil {
+			return err
+		}
+		numbers = append(numbers, old...)
+		slices.Sort(numbers)
+		if numbers = slices.Compact(numbers); len(numbers) > len(old) {
+			w.set(textKey(keySession, string(id)), encodeNumbers(numbers))
+		}
+	}
+	if len(w.unindexed) >= segmentRecords || w.unindexedBytes >= segmentBytes {
+		return w.updateIndex()
+	}
+	return w.commitMeta()
+}
+
+func (w *Writer) add(r *session.Record) (uint32, error) {
+	n := w.meta.Records
+	if err := w.write(n, r, entry{}); err != nil {
+		return 0, err
+	}
+	w.meta.Records++
+	w.ids.add(r.ID, n)
+	w.unindexed, w.unindexedBytes = append(w.unindexed, *r), w.unindexedBytes+textSize(r)
+	return n, nil
+}
+
+func (w *Writer) replace(n uint32, r *session.Record) error {
+	if _, queued := w.dirty[n/blockRecords]; queued {
+		if err := w.commit(); err != nil { // the batch may hold the record twice
+			return err
+		}
+	}
+	old, err := w.entry(n, true)
+	if err != nil || r.State == session.Running && old.State != session.Running || same(&old.Record, r) {
+		return err
+	}
+	if err := w.invalidate(n); err != nil {
+		return err
+	}
+	return w.write(n, r, old)
+}
+
+func same(a, b *session.Record) bool {
+	return a.Output == b.Output && bytes.Equal((&entry{Record: *a}).encode(), (&entry{Record: *b}).encode())
+}
+
+// write queues a record in place of old. A nil record removes it.
+func (w *Writer) write(n uint32, r *session.Record, old entry) error {
+	var encoded, output []byte
+	if r != nil {
+		if r.Output != "" {
+			output = compress([]byte(r.Output))
+		}
+		encoded = (&entry{*r, int64(len(r.Output)), int64(len(output))}).encode()
+	}
+	if output != nil || old.outputStored > 0 {
+		// What no record points to is harmless after a crash; the reverse would be damage.
+		if w.meta.Output += int64(len(output)) - old.outputStored; output != nil {
+			w.set(numberKey(keyOutput, n), output)
+		} else {
+			w.orphans = append(w.orphans, numberKey(keyOutput, n))
+		}
+	}
+	number, i := n/blockRecords, int(n%blockRecords)
+	var b block
+	if i > 0 || n < w.meta.Records {
+		var err error
+		if b, err = w.block(number); err != nil {
+			return err
+		}
+	}
+	if i == len(b) {
+		b = append(b, nil)
+	}
+	b[i], w.dirty[number] = encoded, b
+	delete(w.blocks, number)
+	return nil
+}
+
+// idCache finds the number of a record faster than the segments can.
+type idCache struct {
+	numbers  map[uint64]uint32
+	seed     maphash.Seed
+	lookups  int
+	complete bool
+}
+
+func (c *idCache) add(id session.ID, n uint32) {
+	if c.numbers == nil {
+		c.numbers, c.seed = map[uint64]uint32{}, maphash.MakeSeed()
+	}
+	c.numbers[maphash.String(c.seed, string(id))] = n
+}
+
+// recall answers from memory if it can. For an import it loads every ID.
+func (w *Writer) recall(id session.ID) (n uint32, ok, sure bool, err error) {
+	c := &w.ids
+	if c.lookups++; !c.complete && c.lookups > int(w.meta.Records/256) {
+		for _, s := range w.meta.Segments {
+			if err := w.scanIDs(s, "", func(id []byte, n uint32) bool { c.add(session.ID(id), n); return true }); err != nil {
+				return 0, false, false, err
+			}
+		}
+		c.complete = true
+	}
+	if c.numbers != nil {
+		n, ok = c.numbers[maphash.String(c.seed, string(id))]
+	}
+	return n, ok, ok || c.complete, nil
+}
+
+// boundOutput drops the oldest output once there is more than limit. It frees
+// a tenth more, because dropping rewrites the store.
+func (w *Writer) boundOutput(limit int64) error {
+	if w.meta.Output <= limit {
+		return nil
+	}
+	w.meta.Remnants = true
+	var dropErr error
+	exhausted := true
+	err := w.entries(Query{}, func(n uint32, e entry) bool {
+		if e.outputStored > 0 {
+			e.OmittedBytes += e.outputSize
+			if dropErr = w.invalidate(n); dropErr == nil {
+				dropErr = w.write(n, &e.Record, e)
+			}
+		}
+		exhausted = w.meta.Output > limit-limit/10
+		return exhausted && dropErr == nil
+	})
+	if err != nil || dropErr != nil {
+		return errors.Join(err, dropErr)
+	}
+	if exhausted {
+		w.meta.Output = 0 // a crash can leave the count too high
+	}
+	return w.commitMeta()
+}

@@ -1,0 +1,180 @@
+package store
+
+import (
+	"fmt"
+
+	"shellmem/internal/index"
+	"shellmem/internal/session"
+)
+
+// Records are numbered as they arrive, and stored in blocks of this many. A
+// replaced record keeps its number, and a removed one leaves an empty entry.
+const blockRecords = 32
+
+// meta is written last, and so decides what a crash keeps.
+type meta struct {
+	Records     uint32           `json:"records"` // the next number
+	Segments    []segment        `json:"segments"`
+	Shelves     map[string]shelf `json:"shelves,omitempty"`
+	NextSegment uint32           `json:"next_segment"`
+	Output      int64            `json:"output"`             // compressed bytes
+	Loose       int64            `json:"loose"`              // bytes written since the last repack
+	Remnants    bool             `json:"remnants,omitempty"` // the files hold bytes that must go
+}
+
+// Reader reads the store during a [View] or an [Update]. Not for concurrent use.
+type Reader struct {
+	data   database
+	meta   meta
+	blocks map[uint32]block
+	// writer is set during an Update, when the index may lag behind the records.
+	writer *Writer
+}
+
+func openReader(dir folder, readOnly bool) (*Reader, error) {
+	o := settings(dir)
+	o.ReadOnly, o.CompactL0OnClose = readOnly, !readOnly && dir.crowded()
+	data, err := openDatabase(o)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{data: data, blocks: map[uint32]block{}}
+	value, err := data.Get([]byte{keyMeta})
+	if value != nil {
+		r.meta, err = decodeJSON[meta](value)
+	} else if err == nil && len(data.db.Tables()) > 0 {
+		err = fmt.Errorf("%w: the table of contents is lost", errUnreadable)
+	}
+	if err != nil {
+		_ = data.close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Reader) close() error { return r.data.close() }
+
+func (r *Reader) block(n uint32) (block, error) {
+	const cached = 256
+	b, ok := r.blocks[n]
+	if !ok && r.writer != nil {
+		b, ok = r.writer.dirty[n]
+	}
+	if ok {
+		return b, nil
+	}
+	b, err := r.data.block(numberKey(keyBlock, n))
+	if err != nil {
+		return nil, err
+	}
+	if len(r.blocks) >= cached {
+		clear(r.blocks)
+	}
+	r.blocks[n] = b
+	return b, nil
+}
+
+// entry returns a record by number. Its ID is empty if there is none.
+func (r *Reader) entry(n uint32, output bool) (entry, error) {
+	if n >= r.meta.Records {
+		return entry{}, nil
+	}
+	b, err := r.block(n / blockRecords)
+	if i := int(n % blockRecords); err != nil || i >= len(b) || len(b[i]) == 0 {
+		return entry{}, err
+	}
+	e, err := decodeEntry(b[n%blockRecords])
+	if err == nil && output && e.outputStored > 0 {
+		var text []byte
+		text, err = r.data.inflate(numberKey(keyOutput, n))
+		e.Output = string(text)
+	}
+	return e, err
+}
+
+// Has reports whether a record has exactly this ID.
+func (r *Reader) Has(id session.ID) (bool, error) {
+	_, ok, err := r.number(id)
+	return ok, err
+}
+
+func (r *Reader) number(id session.ID) (n uint32, ok bool, err error) {
+	if r.writer != nil {
+		if n, ok, sure, err := r.writer.recall(id); sure || err != nil {
+			return n, ok, err
+		}
+	}
+	for i := len(r.meta.Segments) - 1; i >= 0 && !ok && err == nil; i-- {
+		err = r.scanIDs(r.meta.Segments[i], string(id), func(name []byte, number uint32) bool {
+			n, ok = number, string(name) == string(id)
+			return false
+		})
+	}
+	return n, ok, err
+}
+
+func (r *Reader) scanIDs(s segment, prefix string, yield func(id []byte, n uint32) bool) error {
+	return index.ScanPages(r.data, s.key(keyIDs), prefix, func(id, value []byte) bool {
+		return yield(id, s.From+uint32((&index.Decoder{Data: value}).Uint()))
+	})
+}
+
+// Record returns, with its output, the record whose ID is or begins with prefix.
+func (r *Reader) Record(prefix string) (session.Record, error) {
+	if err := r.catchUp(); err != nil {
+		return session.Record{}, err
+	}
+	var match prefixMatch[uint32]
+	for _, s := range r.meta.Segments {
+		if err := r.scanIDs(s, prefix, func(id []byte, n uint32) bool { return match.add(len(id) == len(prefix), n) }); err != nil {
+			return session.Record{}, err
+		}
+	}
+	if err := match.err("command", prefix); err != nil {
+		return session.Record{}, err
+	}
+	e, err := r.entry(match.value, true)
+	return e.Record, err
+}
+
+// SessionID returns the session whose ID is or begins with prefix.
+func (r *Reader) SessionID(prefix string) (session.ID, error) {
+	var match prefixMatch[session.ID]
+	start := textKey(keySession, prefix)
+	err := r.data.walk(start, start, false, func(key, _ []byte) bool { return match.add(len(key) == len(start), session.ID(key[1:])) })
+	if err != nil {
+		return "", err
+	}
+	return match.value, match.err("session", prefix)
+}
+
+// prefixMatch resolves an ID that may be shortened. A whole ID always wins.
+type prefixMatch[T any] struct {
+	value T
+	count int
+	exact bool
+}
+
+func (m *prefixMatch[T]) add(exact bool, value T) (more bool) {
+	if !m.exact {
+		m.value, m.exact, m.count = value, exact, m.count+1
+	}
+	return !m.exact && m.count < 2
+}
+
+func (m *prefixMatch[T]) err(noun, prefix string) error {
+	switch {
+	case m.count == 0 || prefix == "":
+		return fmt.Errorf("%s %q: %w", noun, prefix, ErrNotFound)
+	case m.count > 1 && !m.exact:
+		return fmt.Errorf("%s %q: %w", noun, prefix, ErrAmbiguous)
+	}
+	return nil
+}
+
+func (r *Reader) catchUp() error {
+	if r.writer == nil {
+		return nil
+	}
+	return r.writer.updateIndex()
+}

@@ -1,0 +1,215 @@
+package store
+
+import (
+	"cmp"
+	"encoding/binary"
+	"iter"
+	"math"
+	"slices"
+	"time"
+
+	"shellmem/internal/index"
+	"shellmem/internal/session"
+)
+
+// Query selects records or summaries. Its zero value is all, oldest first.
+type Query struct {
+	Session      session.ID
+	Project      session.ProjectID
+	Since, Until time.Time // Since is included and Until is not
+	Backward     bool
+	Output       bool // read each record's output too
+}
+
+func (q Query) admits(id session.ID, project session.ProjectID, at time.Time) bool {
+	return (q.Session == "" || q.Session == id) && (q.Project == "" || q.Project == project) &&
+		(q.Since.IsZero() || !at.Before(q.Since)) && (q.Until.IsZero() || at.Before(q.Until))
+}
+
+// span is the query's times in microseconds, both included.
+func (q Query) span() (from, to int64) {
+	from, to = math.MinInt64, math.MaxInt64
+	if !q.Since.IsZero() {
+		from = q.Since.UnixMicro()
+	}
+	if !q.Until.IsZero() {
+		to = q.Until.UnixMicro()
+	}
+	return from, to
+}
+
+// Records yields records in the order they started, then in the order they were put.
+func (r *Reader) Records(q Query) iter.Seq2[session.Record, error] {
+	return func(yield func(session.Record, error) bool) {
+		if err := r.entries(q, func(_ uint32, e entry) bool { return yield(e.Record, nil) }); err != nil {
+			yield(session.Record{}, err)
+		}
+	}
+}
+
+func (r *Reader) entries(q Query, yield func(n uint32, e entry) bool) error {
+	moments := r.timeline
+	if q.Session != "" {
+		moments = r.sessionMoments
+	}
+	var readErr error
+	err := moments(q, func(m moment) bool {
+		var e entry
+		if e, readErr = r.entry(m.number, q.Output); readErr != nil {
+			return false
+		}
+		return e.ID == "" || !q.admits(e.Session, e.ProjectID, e.Started) || yield(m.number, e)
+	})
+	return cmp.Or(err, readErr)
+}
+
+// moment places a record in time.
+type moment struct {
+	micros int64
+	number uint32
+}
+
+func (m moment) compare(other moment) int {
+	return cmp.Or(cmp.Compare(m.micros, other.micros), cmp.Compare(m.number, other.number))
+}
+
+func (r *Reader) sessionNumbers(id session.ID) ([]uint32, error) {
+	data, err := r.data.Get(textKey(keySession, string(id)))
+	if err != nil {
+		return nil, err
+	}
+	return decodeNumbers(data)
+}
+
+func (r *Reader) sessionMoments(q Query, yield func(moment) bool) error {
+	numbers, err := r.sessionNumbers(q.Session)
+	if err != nil {
+		return err
+	}
+	var moments []moment
+	for _, n := range numbers {
+		e, err := r.entry(n, false)
+		if err != nil {
+			return err
+		}
+		if q.admits(e.Session, e.ProjectID, e.Started) {
+			moments = append(moments, moment{e.Started.UnixMicro(), n})
+		}
+	}
+	if slices.SortFunc(moments, moment.compare); q.Backward {
+		slices.Reverse(moments)
+	}
+	slices.Values(moments)(yield)
+	return nil
+}
+
+// Each segment lists its records in time order, for each project and for all,
+// in pages named after their last moment.
+const timelinePage = 512
+
+func (s segment) timelineKey(project session.ProjectID) []byte {
+	return append(append(s.key(keyTimeline), project...), 0)
+}
+
+func appendMicros(key []byte, micros int64) []byte {
+	return binary.BigEndian.AppendUint64(key, uint64(micros)^1<<63)
+}
+
+func (s segment) writeTimeline(project session.ProjectID, moments []moment, sink index.Sink) error {
+	for page := range slices.Chunk(moments, timelinePage) {
+		var buf []byte
+		var last moment
+		for _, m := range page {
+			buf = binary.AppendVarint(binary.AppendVarint(buf, m.micros-last.micros), int64(m.number)-int64(last.number))
+			last = m
+		}
+		if err := sink(binary.BigEndian.AppendUint32(appendMicros(s.timelineKey(project), last.micros), last.number), buf); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cursor reads one segment's timeline a page at a time.
+type cursor struct {
+	prefix []byte
+	next   []byte   // where to seek, or nil at the end
+	page   []moment // in the order of reading
+	bound  moment   // the next moment, or before the first page a limit to it
+}
+
+func (c *cursor) fill(d database, backward bool) error {
+	from := c.next
+	c.next = nil
+	var in index.Decoder
+	err := d.walk(c.prefix, from, backward, func(key, value []byte) bool {
+		var m moment
+		for in.Data = value; len(in.Data) > 0; {
+			m = moment{m.micros + in.Int(), uint32(int64(m.number) + in.Int())}
+			c.page = append(c.page, m)
+		}
+		if c.next = append(slices.Clone(key), 0); backward {
+			c.next = previousKey(key)
+			slices.Reverse(c.page)
+		}
+		return false
+	})
+	return cmp.Or(err, in.Err)
+}
+
+// previousKey is the key of the same length that sorts just before key.
+func previousKey(key []byte) []byte {
+	key = slices.Clone(key)
+	for i := len(key) - 1; i >= 0; i-- {
+		if key[i]--; key[i] != math.MaxUint8 {
+			break
+		}
+	}
+	return key
+}
+
+// timeline merges the segments' timelines, reading only the pages it reaches.
+func (r *Reader) timeline(q Query, yield func(moment) bool) error {
+	if err := r.catchUp(); err != nil {
+		return err
+	}
+	from, to := q.span()
+	order := func(a, b *cursor) int { return a.bound.compare(b.bound) }
+	if q.Backward {
+		order = func(a, b *cursor) int { return b.bound.compare(a.bound) }
+	}
+	var cursors []*cursor
+	for _, s := range r.meta.Segments {
+		first, last := s.First*1e6, (s.Last+1)*1e6
+		if s.Rows == 0 || last < from || first > to {
+			continue
+		}
+		c := &cursor{prefix: s.timelineKey(q.Project), bound: moment{micros: first}}
+		if c.next = appendMicros(s.timelineKey(q.Project), from); q.Backward {
+			c.next, c.bound = append(s.timelineKey(q.Project), math.MaxUint8), moment{micros: last}
+		}
+		cursors = append(cursors, c)
+	}
+	for len(cursors) > 0 {
+		c := slices.MinFunc(cursors, order)
+		if len(c.page) > 0 {
+			if m := c.page[0]; q.Backward && m.micros < from || !q.Backward && m.micros > to {
+				return nil
+			} else if from <= m.micros && m.micros <= to && !yield(m) {
+				return nil
+			}
+			c.page = c.page[1:]
+		}
+		if len(c.page) == 0 {
+			if err := c.fill(r.data, q.Backward); err != nil {
+				return err
+			}
+		}
+		if len(c.page) == 0 {
+			cursors = slices.DeleteFunc(cursors, func(other *cursor) bool { return other == c })
+		} else {
+			c.bound = c.page[0]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,133 @@
+// Package store keeps records, summaries and the search index in Badger.
+//
+// Badger admits one process, so the store is open only for the length of a
+// [View] or an [Update], under a lock. What an Update wrote is on disk when it
+// returns nil. After a crash the next call recovers the store; if it is beyond
+// that, the call sets it aside whole and returns [ErrDamaged].
+package store
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"shellmem/internal/home"
+	"shellmem/internal/index"
+	"shellmem/internal/lock"
+)
+
+// Format is the version of the layout.
+const Format = 1
+
+// The errors that callers tell apart.
+var (
+	ErrNotFound  = errors.New("not found")
+	ErrAmbiguous = errors.New("more than one id begins with that")
+	ErrNewer     = errors.New("written by a newer shellmem")
+	ErrDamaged   = errors.New("the store is damaged")
+)
+
+// wait is how long a call waits for the one before it. Tests shorten it.
+var wait = 20 * time.Second
+
+// Writers take turns under one lock. The other is held by whoever has the
+// files open, so that readers can go on while a writer only copies them.
+func lockWriters(h *home.Home) (func(), error) {
+	return lock.Exclusive(h.LockFile("store-writer"), wait)
+}
+
+func filesLock(h *home.Home) string { return h.LockFile("store") }
+
+// View runs read on the store, which is empty if nothing was ever written.
+// Writers wait meanwhile, so read should not wait for a person.
+func View(h *home.Home, read func(*Reader) error) error {
+	for range 3 {
+		if done, err := tryView(h, read); done {
+			return settle(h, err)
+		}
+		// Badger opens for reading only what was closed cleanly.
+		if err := Update(h, func(*Writer) error { return nil }); err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("%s: %w", locate(h), lock.ErrBusy)
+}
+
+func tryView(h *home.Home, read func(*Reader) error) (done bool, err error) {
+	dir := locate(h)
+	if _, err := os.Stat(h.DataDir); errors.Is(err, os.ErrNotExist) {
+		return true, read(&Reader{})
+	}
+	release, err := lock.Shared(filesLock(h), wait)
+	if err != nil {
+		return true, err
+	}
+	defer release()
+	switch state, err := dir.inspect(); {
+	case err != nil:
+		return true, err
+	case state == absent:
+		return true, read(&Reader{})
+	case state == unsealed:
+		return false, nil
+	}
+	r, err := openReader(dir, true)
+	if err != nil {
+		return true, err
+	}
+	return true, errors.Join(read(r), r.close())
+}
+
+// Update runs write on the store, creating it if need be. It is no
+// transaction: what was put before an error or a crash may stay.
+func Update(h *home.Home, write func(*Writer) error) error {
+	release, err := lockWriters(h)
+	if err != nil {
+		return err
+	}
+	err = update(h, write)
+	release()
+	return settle(h, err)
+}
+
+func update(h *home.Home, write func(*Writer) error) error {
+	release, err := lock.Exclusive(filesLock(h), wait)
+	if err != nil {
+		return err
+	}
+	w, err := updateFolder(locate(h), int64(h.Config.Store.MaxOutput), write)
+	release()
+	if err != nil || !w.wantsRepack() {
+		return err
+	}
+	if err := repack(h); w.meta.Remnants {
+		return err
+	}
+	return nil // it was only for speed, and the next update tries again
+}
+
+func updateFolder(dir folder, maxOutput int64, write func(*Writer) error) (*Writer, error) {
+	w, err := openWriter(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err = w.sweep(); err == nil {
+		err = write(w)
+	}
+	if err == nil {
+		err = w.finish(maxOutput)
+	}
+	if err = errors.Join(err, w.close()); err != nil && w.written > 0 {
+		return nil, err // left unsealed, so that the next call recovers it
+	}
+	return w, errors.Join(err, dir.seal())
+}
+
+// settle sets the store aside if err says that it is damaged.
+func settle(h *home.Home, err error) error {
+	if !errors.Is(err, errUnreadable) && !errors.Is(err, index.ErrCorrupt) {
+		return err
+	}
+	return setAside(h, err)
+}

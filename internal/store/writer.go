@@ -1,0 +1,183 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"shellmem/internal/session"
+)
+
+// Writer changes the store during an [Update]. Its reads see its writes.
+type Writer struct {
+	*Reader
+	dir     folder
+	version uint64
+	queue   []change
+	queued  int64
+	written int64
+	dirty   map[uint32]block
+	orphans [][]byte // keys to remove once the blocks no longer point to them
+	saved   []byte   // the meta as last written
+
+	unindexed      []session.Record // the latest records, unless some were replaced
+	unindexedBytes int
+	ids            idCache
+}
+
+// change sets a key, or with a nil value removes it.
+type change struct{ key, value []byte }
+
+func openWriter(dir folder) (*Writer, error) {
+	if err := dir.finishSwap(); err != nil {
+		return nil, err
+	}
+	state, err := dir.inspect()
+	if err == nil {
+		err = dir.needRoom(0)
+	}
+	if err == nil && state == unsealed {
+		err = dir.recover()
+	}
+	if err == nil {
+		err = dir.create()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Remove(dir.path(sealFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	r, err := openReader(dir, false)
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{Reader: r, dir: dir, version: r.data.db.MaxVersion(), dirty: map[uint32]block{}}
+	r.writer = w
+	if w.version == 0 {
+		err = w.commitMeta() // so that tables without it are a sign of damage
+	} else {
+		w.saved, err = json.Marshal(w.meta)
+	}
+	if err != nil {
+		return nil, errors.Join(err, r.close())
+	}
+	return w, nil
+}
+
+func (w *Writer) close() error {
+	w.data.db.SetDiscardTs(w.version)
+	return w.Reader.close()
+}
+
+func (w *Writer) set(key, value []byte) {
+	w.queue, w.queued = append(w.queue, change{key, value}), w.queued+int64(len(key)+len(value))
+}
+
+func (w *Writer) remove(key []byte) { w.set(key, nil) }
+
+// stream is set for more than should be held in memory.
+func (w *Writer) stream(key, value []byte) error {
+	if w.set(key, value); w.queued < 1<<20 {
+		return nil
+	}
+	return w.commit()
+}
+
+// removeFrom removes the keys with the prefix that are not before from.
+func (w *Writer) removeFrom(prefix, from []byte) error {
+	return w.data.walk(prefix, from, false, func(key, _ []byte) bool {
+		w.remove(bytes.Clone(key))
+		return true
+	})
+}
+
+// commit writes the changed blocks and the queue, in order.
+func (w *Writer) commit() error {
+	for n, b := range w.dirty {
+		w.set(numberKey(keyBlock, n), b.encode())
+	}
+	clear(w.dirty)
+	for _, key := range w.orphans {
+		w.remove(key)
+	}
+	w.orphans = nil
+	if len(w.queue) == 0 {
+		return nil
+	}
+	// Each byte goes to the log and then to a table, as do those still in memory.
+	if err := w.dir.needRoom(2*w.queued + min(w.written, w.data.db.Opts().MemTableSize)); err != nil {
+		return err
+	}
+	w.version++
+	batch := w.data.db.NewWriteBatchAt(w.version)
+	defer batch.Cancel()
+	for _, c := range w.queue {
+		var err error
+		if c.value == nil {
+			err = batch.Delete(c.key)
+		} else {
+			err = batch.SetEntry(badger.NewEntry(c.key, c.value))
+		}
+		if err != nil {
+			return fmt.Errorf("store: %w", err)
+		}
+	}
+	clear(w.queue)
+	w.written, w.meta.Loose, w.queue, w.queued = w.written+w.queued, w.meta.Loose+w.queued, w.queue[:0], 0
+	return batch.Flush()
+}
+
+// commitMeta makes what was written so far part of the store.
+func (w *Writer) commitMeta() error {
+	if err := w.commit(); err != nil {
+		return err
+	}
+	data, err := json.Marshal(w.meta)
+	if err != nil || bytes.Equal(data, w.saved) {
+		return err
+	}
+	loose := w.meta.Loose
+	w.set([]byte{keyMeta}, data)
+	err = w.commit()
+	w.saved, w.meta.Loose = data, loose
+	return err
+}
+
+// sweep removes what a crash left beyond the meta, and indexes what it left within.
+func (w *Writer) sweep() error {
+	blocks := (w.meta.Records + blockRecords - 1) / blockRecords
+	err := errors.Join(
+		w.removeFrom([]byte{keyOutput}, numberKey(keyOutput, w.meta.Records)),
+		w.removeFrom([]byte{keyBlock}, numberKey(keyBlock, blocks)),
+		w.removeFrom([]byte{keySegment}, numberKey(keySegment, w.meta.NextSegment)),
+	)
+	if err != nil {
+		return err
+	}
+	if used := int(w.meta.Records % blockRecords); used > 0 {
+		last, err := w.block(blocks - 1)
+		if err != nil {
+			return err
+		}
+		if len(last) > used {
+			w.blocks[blocks-1], w.dirty[blocks-1] = last[:used], last[:used]
+		}
+	}
+	if err := w.commit(); err != nil {
+		return err
+	}
+	return w.updateIndex()
+}
+
+func (w *Writer) finish(maxOutput int64) error {
+	if err := w.boundOutput(maxOutput); err != nil {
+		return err
+	}
+	return w.updateIndex()
+}
