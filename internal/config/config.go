@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -19,6 +20,7 @@ type Config struct {
 	Record     Record     `toml:"record"`
 	Redact     Redact     `toml:"redact"`
 	Prompt     Prompt     `toml:"prompt"`
+	Save       Save       `toml:"save"`
 	Memory     Memory     `toml:"memory"`
 	Archive    Archive    `toml:"archive"`
 	Store      Store      `toml:"store"`
@@ -27,10 +29,32 @@ type Config struct {
 	GLPI       GLPI       `toml:"glpi"`
 }
 
+// Save says when an open terminal is saved.
+type Save struct {
+	IdleSeconds uint32 `toml:"idle_seconds"`
+}
+
+// Variables names the environment variables that hold the credentials of the
+// services that are configured.
+func (c *Config) Variables() []string {
+	names := []string{c.Model.APIKeyEnv, c.Embeddings.APIKeyEnv}
+	if c.GLPI.URL != "" {
+		names = append(names, GLPIUserTokenVar, GLPIAppTokenVar)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// The variables from which GLPI's tokens are read.
+const (
+	GLPIUserTokenVar = "GLPI_USER_TOKEN"
+	GLPIAppTokenVar  = "GLPI_APP_TOKEN"
+)
+
 // Default is the configuration of someone who has no file.
 func Default() Config {
 	return Config{
 		Prompt:  Prompt{Greeting: true, Hints: true},
+		Save:    Save{IdleSeconds: 300},
 		Archive: defaultArchive(),
 		Store:   defaultStore(),
 		Model:   defaultModel(),

@@ -33,6 +33,7 @@ const (
 	On     Op = "on"     // record again
 	Clear  Op = "clear"  // end the session and begin another
 	Forget Op = "forget" // never again write Text, or any of Records
+	Nested Op = "nested" // the shell PID has a recorder of its own
 )
 
 // Request is one question to a recorder.
@@ -40,6 +41,7 @@ type Request struct {
 	Op      Op           `json:"op"`
 	Text    string       `json:"text,omitempty"`
 	Records []session.ID `json:"records,omitempty"`
+	PID     int          `json:"pid,omitempty"`
 }
 
 // Reply describes the recorder once it has done what was asked.
@@ -49,6 +51,8 @@ type Reply struct {
 	Reason  string     `json:"reason"` // why that mode
 	Off     bool       `json:"off"`
 	Problem string     `json:"problem,omitempty"` // why recording fails, if it does
+	// Encloses answers Nested: that shell runs inside this terminal's current command.
+	Encloses bool `json:"encloses,omitempty"`
 }
 
 // Here asks the recorder of the terminal that this process runs in.
