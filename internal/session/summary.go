@@ -1,6 +1,11 @@
 package session
 
-import "time"
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"time"
+)
 
 // Summary is what one session did in one project.
 type Summary struct {
@@ -10,6 +15,7 @@ type Summary struct {
 	Author   Author    `json:"author"` // User for a shell, else the assistant
 	Started  time.Time `json:"started"`
 	Ended    time.Time `json:"ended"`
+	ActiveMS int64     `json:"active_ms"` // time at work, leaving out long pauses
 	Commands int       `json:"commands"`
 	Failures int       `json:"failures"`
 	Branch   string    `json:"branch,omitempty"`
@@ -22,6 +28,8 @@ type Summary struct {
 	Fixes    []Fix     `json:"fixes,omitempty"`
 	// Hosts are the machines reached, for the quick reference.
 	Hosts []HostUse `json:"hosts,omitempty"`
+	// Stated means that Title is the person's own, from save -m.
+	Stated bool `json:"stated,omitempty"`
 }
 
 // Trivial reports whether the session only passed through the project.
@@ -31,7 +39,7 @@ func (s *Summary) Trivial() bool {
 			return false
 		}
 	}
-	return len(s.Notes) == 0
+	return len(s.Notes) == 0 && !s.Stated
 }
 
 // FactKind is the question that a fact answers.
@@ -47,6 +55,7 @@ const (
 	FactDid     FactKind = "did"      // changed something, or was run
 	FactAsked   FactKind = "asked"    // a turn of a conversation
 	FactNext    FactKind = "next"     // a hypothesis or next step from the model
+	FactStory   FactKind = "story"    // the model's narrative of the session
 )
 
 // Fact is one derived line. Every field is untrusted recorded text, on one
@@ -89,7 +98,19 @@ type Fix struct {
 	Failure   ID        `json:"failure"`
 	Success   ID        `json:"success"`
 	At        time.Time `json:"at"`
+	Where     string    `json:"where,omitempty"` // "AWS acme-prod · kube prod-eks"
+	// Pattern is the solution with placeholders for the values of this one occurrence.
+	Pattern string `json:"pattern"`
 }
+
+// ID is the same whenever the same error is fixed in the same way.
+func (f Fix) ID() string {
+	sum := sha256.Sum256([]byte(f.Signature + "\n" + f.Pattern))
+	return hex.EncodeToString(sum[:6])
+}
+
+// Solution is the steps as one command line.
+func (f Fix) Solution() string { return strings.Join(f.Steps, " && ") }
 
 // HostUse counts the commands that reached one machine.
 type HostUse struct {

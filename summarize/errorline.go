@@ -1,0 +1,189 @@
+package summarize
+
+import (
+	"strings"
+
+	"shellmem/internal/cmdline"
+	"shellmem/internal/session"
+)
+
+// How sure we are that a line states an error.
+const (
+	scoreWrapUp = 1 // says only that something above it failed
+	scoreStated = 4 // has a label such as "error:", or a known symptom
+	scoreSure   = 8 // has both
+)
+
+const longestError = 1200
+
+// A complaint is the line of output that states an error.
+type complaint struct {
+	line     string
+	score    int
+	symptom  symptom
+	labelled bool // the program itself called it an error
+}
+
+// findComplaint returns the line that best states why a command failed. Among
+// equals the first wins, since later errors tend to follow from it.
+func findComplaint(output string) complaint {
+	lines := edges(output, 120, 280)
+	var best complaint
+	at, inTraceback := -1, false
+	for i, raw := range lines {
+		c := judge(raw)
+		indented := raw[0] == ' ' || raw[0] == '\t'
+		switch {
+		case strings.HasPrefix(raw, "Traceback (most recent"):
+			inTraceback = true
+			continue
+		case inTraceback && indented:
+			continue
+		case inTraceback:
+			// The last exception is the one that ended the program.
+			inTraceback, c.score, c.labelled = false, max(best.score, scoreSure)+1, true
+		case indented && c.score > scoreWrapUp && !c.labelled:
+			c.score -= 2
+		}
+		if c.score > best.score {
+			best, at = c, i
+		}
+	}
+	if at < 0 {
+		return lastWords(lines)
+	}
+	if isHeading(best.line) && at+1 < len(lines) {
+		next := judge(lines[at+1])
+		best.line, best.symptom = best.line+" "+next.line, max(best.symptom, next.symptom)
+	}
+	return best
+}
+
+// isHeading reports whether the line only announces the one after it.
+func isHeading(line string) bool {
+	return strings.HasSuffix(line, ":") && strings.Count(line, " ") < 6
+}
+
+// lastWords stands in when nothing looks like an error: a short output is
+// all about the failure, and a long one ends with it.
+func lastWords(lines []string) complaint {
+	for _, line := range lines[:min(len(lines), 3)] {
+		if startsAny(line, "usage:", "Usage:") {
+			return complaint{line: undecorated(lines[0]), symptom: misuse}
+		}
+	}
+	for i := len(lines) - 1; i >= 0; i-- {
+		if line := undecorated(lines[i]); len(alphanumerics(line)) > 0 && !isAside(strings.ToLower(line)) {
+			return complaint{line: line}
+		}
+	}
+	return complaint{}
+}
+
+// judge scores one line of output.
+func judge(raw string) complaint {
+	raw = session.Prefix(raw, longestError)
+	c := complaint{line: undecorated(raw)}
+	lower := strings.ToLower(c.line)
+	c.symptom = symptomOf(lower)
+	label := labelScore(lower)
+	switch {
+	case isAside(lower) && c.symptom != untrusted:
+		return c
+	case label == 0 && c.symptom == noSymptom && !startsAny(raw, "E  ", "npm e", "npm E"):
+		return c
+	case c.symptom <= vague && isWrapUp(lower), isBoilerplate(lower):
+		c.score, c.labelled = scoreWrapUp, label == scoreStated
+		return c
+	}
+	if startsAny(raw, "E  ", "npm e", "npm E") && !strings.HasPrefix(lower, "code ") {
+		label = max(label, 2)
+	}
+	c.score, c.labelled = label, label == scoreStated
+	switch c.symptom {
+	case noSymptom:
+	case vague:
+		c.score += 2
+	case untrusted, exhausted, loggedOut, denied:
+		c.score += scoreStated + 1 // a cause, where other lines tend to be its effects
+	default:
+		c.score += scoreStated
+	}
+	if isKubeLog(raw) {
+		c.score = min(c.score, scoreStated-1) // the same error follows in plain words
+	}
+	if c.symptom <= vague && hasSourcePosition(lower) {
+		c.symptom = bug
+	}
+	return c
+}
+
+// labelScore rates how plainly a line calls itself an error.
+func labelScore(lower string) int {
+	first, rest, _ := strings.Cut(lower, " ")
+	name := strings.Trim(first, "[]:!")
+	switch {
+	case cmdline.Among(name, "error fatal panic fail failed erro exception critical") && (name != first || name == "error" || name == "failed"),
+		startsAny(lower, "e: ", "error[", "--- fail", "! [", "an error occurred", "conflict (", "curl: (", "● "),
+		strings.HasSuffix(first, "error:"), strings.HasSuffix(first, "exception:"),
+		strings.HasSuffix(first, ":") && startsAny(rest, "error", "fatal", "*** ", "[emerg]"),
+		hasSourcePosition(lower) && !containsAny(lower, " warning", " note:", ": in "):
+		return scoreStated
+	case containsAny(lower, "error:", "error ", "fatal:", "error]", "=error", `"error"`):
+		return 2
+	}
+	return 0
+}
+
+// hasSourcePosition reports whether a line starts like "main.go:12:3: ".
+func hasSourcePosition(line string) bool {
+	first, _, _ := strings.Cut(line, " ")
+	file, position, ok := strings.Cut(first, ":")
+	return ok && strings.Contains(file, ".") && !isDigit(file[len(file)-1]) &&
+		strings.HasSuffix(position, ":") && isNumber(strings.ReplaceAll(position, ":", ""))
+}
+
+// isAside reports whether a line is advice, progress or source code.
+func isAside(lower string) bool {
+	return startsAny(lower, "warn", "[warn", "w: ", "npm warn", "npm notice", "hint:", "note:", "help:", "= note", "= help",
+		"info", "[info", "debug", "[debug", "notice", "[notice", "deprecat", "see ", "try '", "try `", "usage:", "for more ",
+		"at ", "throw ", "raise ", "> ", "+ ", "# ", "ok ", "ok:", "--- pass", "=== run", "[… ", "-h", "--h") ||
+		containsAny(lower, "warning:", "level=warn", "level=info", " info ", " 0 errors", "failed=0", " 0 failed") ||
+		len(lower) > 2 && lower[0] == '-' && (isLetter(lower[1]) || lower[1] == '-' && isLetter(lower[2])) && !strings.Contains(lower, "sh: ")
+}
+
+// isWrapUp reports whether a line only says that an earlier one was fatal.
+func isWrapUp(lower string) bool {
+	return startsAny(lower, "make: *** [", "make[", "fail\t", "fail ", "exit status", "code ") || cmdline.Among(lower, "fail failed") ||
+		containsAny(lower, "exited with", "exit code", "non-zero", "command failed", "build failed", "build failure")
+}
+
+// isBoilerplate reports whether a line ends many different failures alike.
+func isBoilerplate(lower string) bool {
+	return containsAny(lower, "failed to push some refs", "could not read from remote", "could not compile",
+		"aborting due to", "subprocess-exited-with-error", "complete log of this run", "error collecting",
+		"importerror while", "during collection", "planning failed", "ld returned", "test failed, to rerun",
+		"please make sure you have", "[setup failed]")
+}
+
+func isKubeLog(raw string) bool {
+	return len(raw) > 22 && (raw[0] == 'E' || raw[0] == 'W') && isNumber(raw[1:5]) && raw[5] == ' '
+}
+
+// undecorated drops the frames, gutters and time stamps around a message.
+func undecorated(raw string) string {
+	line := strings.Trim(raw, " \t\r│╷╵┃|@×✗✖❌")
+	if isKubeLog(line) {
+		_, line, _ = strings.Cut(line, "] ")
+	}
+	for _, gutter := range [...]string{"npm ERR! ", "npm error ", "E  ", "remote: ", "=> "} {
+		line = strings.TrimSpace(strings.TrimPrefix(line, gutter))
+	}
+	for {
+		first, rest, ok := strings.Cut(line, " ")
+		if !ok || !strings.ContainsAny(first, ":/-.#") || strings.Trim(first, "0123456789:/-.,+TZ[]#") != "" || !strings.ContainsAny(first, "0123456789") {
+			return line
+		}
+		line = strings.TrimSpace(rest)
+	}
+}

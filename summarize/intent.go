@@ -1,0 +1,195 @@
+package summarize
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"shellmem/internal/cmdline"
+)
+
+// A relation is what a later call has to do with one that failed.
+type relation uint8
+
+const (
+	unrelated relation = iota
+	sibling            // another use of the access that was refused
+	again              // the same thing tried again
+	reworked           // the same aim in other words
+	slip               // the same but for a typo or the wrong folder
+)
+
+// nearby is how many commands later a rewording can still be told from new work.
+const nearby = 4
+
+// longestCorrection is how many new words make a different command of it.
+const longestCorrection = 5
+
+// relate compares call c of a later step with the call that failed in f.
+func relate(f, later *step, c *call) relation {
+	tried := f.main
+	symptom := f.complaint.symptom
+	near := later.Session == f.Session && later.index-f.index <= nearby
+	if c.effect == noise || c.rehearsal() || c.Has("--help", "--version", "-version", "--dry-run") && !tried.Has("--help", "--version", "-version", "--dry-run") {
+		return unrelated
+	}
+	if near && isTypo(f, c) {
+		return slip
+	}
+	if c.family != tried.family {
+		if near && replacesProgram(f, c) {
+			return reworked
+		}
+		return unrelated
+	}
+	if !tried.tool.anywhere && later.ProjectID != f.ProjectID && (!near || symptom != missing) {
+		return unrelated
+	}
+	// Passing somewhere else says nothing, unless being in the wrong place was the trouble.
+	here, there := f.place.within(tried), contextPlace(later.Context).with(c.named).within(c)
+	if here.conflicts(there) && (tried.named.conflicts(c.named) || !(symptom.external() || symptom == denied || symptom == missing)) {
+		return unrelated
+	}
+	switch {
+	case c.verb == tried.verb && sameOperands(tried, c):
+		if tried.tool.anywhere || tried.family == "git" && later.ProjectID == f.ProjectID || later.Cwd == f.Cwd {
+			return again
+		}
+		if near && (symptom == missing || symptom <= vague && strings.Contains(f.complaint.line, "No ")) {
+			return slip
+		}
+	case near && rewords(f, c):
+		return reworked
+	case symptom.external() && tried.tool.reach != "" && tried.tool.anywhere && c.effect != login && c.effect != choose && !startsAny(c.verb, "config"):
+		return sibling
+	case tried.verb == "plan" && c.verb == "apply" && later.Cwd == f.Cwd:
+		return sibling // an apply plans first
+	}
+	return unrelated
+}
+
+// sameOperands reports whether two calls of one verb are after the same thing.
+func sameOperands(tried, c *call) bool {
+	a, b := tried.operands, c.operands
+	if tried.effect == check {
+		// Passing a few tests does not mend the rest; passing all mends the few.
+		whole := len(b) == 0 || b[0] == "./..." || b[0] == "."
+		narrowed := c.Has("-run", "-k", "-t", "-target") && !slices.Equal(tried.Argv(), c.Argv())
+		return !narrowed && (whole || slices.Equal(a, b) || len(a) > 0 && (contains(b, a) || strings.HasPrefix(a[0], b[0])))
+	}
+	if len(a) == len(b) {
+		return slices.EqualFunc(a, b, func(x, y string) bool {
+			return x == y || path.Clean(x) == path.Clean(y) || tried.family == "kubectl" && IsID(x) && IsID(y) && generatedStem(x) == generatedStem(y)
+		})
+	}
+	// "git push" becomes "git push origin main", and a new flag brings its value.
+	return len(b) > len(a) && contains(b, a) && (len(a) > 0 || tried.verb != "" && tried.effect != look || len(c.Args)-len(b) > len(tried.Args))
+}
+
+// generatedStem returns "web" for the pod "web-7d9f8b-x2k4p".
+func generatedStem(name string) string {
+	parts := alphanumerics(name)
+	return strings.Join(parts[:max(slices.IndexFunc(parts, isIDPart), 0)], "-")
+}
+
+// contains reports whether all has every word of some.
+func contains(all, some []string) bool { return len(without(some, all)) == 0 }
+
+// without returns the words of a that b lacks.
+func without(a, b []string) []string {
+	const longest = 200 // beyond this the comparison would cost more than it tells
+	return slices.DeleteFunc(slices.Clone(a[:min(len(a), longest)]), func(word string) bool { return slices.Contains(b[:min(len(b), longest)], word) })
+}
+
+// isTypo reports whether c differs from the failed call by a slip of the
+// fingers in one word, which the error did not know.
+func isTypo(f *step, c *call) bool {
+	before, after := f.main.words(), c.words()
+	gone, added := without(before, after), without(after, before)
+	if len(gone) == 0 || len(added) == 0 || len(gone) > 2 || len(added) > 2 {
+		return false
+	}
+	wrong, right := strings.Join(gone, ""), strings.Join(added, "")
+	switch symptom := f.complaint.symptom; {
+	case len(gone) != len(added):
+		return wrong == right // a space lost or gained
+	case len(gone) > 1, symptom == busy, symptom == denied, symptom == stale:
+		return false
+	case strings.TrimRight(right, "0123456789.") == wrong && wrong == f.main.Name:
+		return false // python3 for python is a fact about the machine
+	case len(wrong) == 2 && wrong[0] == '-':
+		return symptom == misuse
+	case isNumber(wrong), len(before) > 1 && symptom > missing && !strings.Contains(f.complaint.line, hostOf(wrong)):
+		return false
+	}
+	return resembles(strings.ToLower(wrong), strings.ToLower(right))
+}
+
+// resembles reports whether one slip, or two in a long word, turns a into b.
+func resembles(a, b string) bool {
+	slips := 1
+	if min(len(a), len(b)) > 5 {
+		slips = 2
+	}
+	return within(a, b, slips)
+}
+
+// within reports whether at most n insertions, deletions, replacements or swaps turn a into b.
+func within(a, b string, n int) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	if a == "" || b == "" {
+		return len(a)+len(b) <= n
+	}
+	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
+	return n > 0 && (within(a[1:], b, n-1) || within(a, b[1:], n-1) || within(a[1:], b[1:], n-1) || swapped && within(a[2:], b[2:], n-1))
+}
+
+// replacesProgram reports whether c gives the same arguments to another
+// program, after the first was not found or could not run.
+func replacesProgram(f *step, c *call) bool {
+	return missingProgram(f.complaint.line) == f.main.Name && len(f.main.Args) > 0 && c.effect == f.main.effect &&
+		contains(c.Argv(), f.main.Argv()) && len(c.Args) <= len(f.main.Args)+1 && c.effect != look
+}
+
+// rewords reports whether c is the failed call put another way: as the error
+// itself proposed, or with a small change where the wording was at fault.
+func rewords(f *step, c *call) bool {
+	before, after := f.main.words(), c.words()
+	gone, added := without(before, after), without(after, before)
+	switch f.complaint.symptom {
+	case misuse:
+		return len(gone)+len(added) < len(before)+1 && (c.effect == f.main.effect || f.main.verb == "" || !f.main.tool.knows(f.main.verb))
+	case loggedOut, denied:
+		return len(gone) == 1 && len(added) == 1 && strings.Contains(added[0], "@") && hostOf(gone[0]) == hostOf(added[0])
+	case busy:
+		return len(gone) == 1 && len(added) == 1 && c.verb == f.main.verb && IsID(gone[0]) && IsID(added[0])
+	}
+	return false
+}
+
+// knows reports whether the verb means anything to the tool's entry.
+func (t *tool) knows(verb string) bool {
+	_, n := t.classify(strings.Fields(verb))
+	return n > 0
+}
+
+// correction reports whether c changed the failed command in a way that could
+// be why it passed, as more output or another pod's name could not.
+func correction(f *step, c *call) bool {
+	before, after := f.main.words(), c.words()
+	added := slices.DeleteFunc(without(after, before), func(word string) bool {
+		name, _, _ := strings.Cut(word, "=")
+		return cmdline.Among(name, "-v -vv -vvv --verbose --debug -debug -q --quiet -s -sS --silent -o --output json yaml wide text table -no-color "+
+			"--no-pager time TF_LOG DEBUG -auto-approve -m -am") || f.main.verb == "commit" && !strings.HasPrefix(word, "-") ||
+			f.main.family == "kubectl" && IsID(word)
+	})
+	switch symptom := f.complaint.symptom; {
+	case symptom == bug, symptom == transient && len(added) > 0 && !strings.Contains(strings.ToLower(strings.Join(added, " ")), "time"):
+		return false
+	case len(added) == 0:
+		return symptom == misuse && len(without(before, after)) > 0
+	}
+	return len(added) <= longestCorrection
+}

@@ -1,0 +1,235 @@
+package summarize
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"shellmem/internal/cmdline"
+)
+
+// A deed is a call that changed something, and may have been a remedy.
+type deed struct {
+	step *step
+	*call
+}
+
+// Degrees of evidence that a deed is what cured an error.
+const (
+	irrelevant = iota
+	possible   // nothing speaks for it, but nothing else was done
+	kindred    // made with the tool that failed, or of a kind that often helps
+	likely     // of the kind that cures such errors
+	evident    // names what the error names
+	advised    // the error itself proposed it
+)
+
+// cures lists the effects that are known to cure each symptom.
+var cures = [...][]effect{
+	missing:     {install, choose},
+	stale:       {install},
+	busy:        {remove},
+	unreachable: {start, connect, login, choose},
+	denied:      {permit, login, choose},
+	loggedOut:   {login, choose},
+	untrusted:   {permit, login, choose, install},
+	exhausted:   {remove, choose},
+}
+
+// longestFix is how many steps a person would follow from a hint.
+const longestFix = 4
+
+// remedies picks, from what was changed between a failure and the success,
+// what had a part in it. An empty answer means that we cannot tell.
+func remedies(f *step, deeds []deed) []deed {
+	clues := cluesOf(f)
+	scores := make([]int, len(deeds))
+	best, ownEdit, candidates := irrelevant, false, 0
+	for i, d := range deeds {
+		ownEdit = ownEdit || d.editsOwnCode() && d.step.ProjectID == f.ProjectID
+		if scores[i] = evidence(f, d, clues); scores[i] > irrelevant {
+			best, candidates = max(best, scores[i]), candidates+1
+		}
+	}
+	needed := possible
+	switch symptom := f.complaint.symptom; {
+	case symptom == bug, ownEdit && !symptom.external() && symptom != missing:
+		needed = evident
+	case ownEdit, symptom == transient:
+		needed = likely
+	case candidates > 1, f.main.effect == check && symptom <= vague, deeds != nil && deeds[0].step.Session != f.Session:
+		needed = kindred
+	}
+	if best < needed {
+		return nil
+	}
+	var chosen []deed
+	for i, d := range deeds {
+		// A fix is often several calls of one tool: stash, pull, stash pop.
+		companion := scores[i] >= kindred && slices.ContainsFunc(deeds, func(other deed) bool {
+			return other.family == d.family && evidence(f, other, clues) == best
+		})
+		if scores[i] == best || scores[i] >= evident || companion || scores[i] == likely && best == evident && d.family == f.main.family {
+			chosen = slices.DeleteFunc(chosen, func(earlier deed) bool { return earlier.text == d.text })
+			chosen = append(chosen, d)
+		}
+	}
+	return chosen[max(len(chosen)-longestFix, 0):]
+}
+
+// clues are what an error says about its own cause.
+type clues struct {
+	names  []string // the telling words of the error line and the command
+	output string   // in lower case
+}
+
+// commonWords appear in errors and commands without tying one to the other.
+const commonWords = "the not for and with from error failed fatal could cannot unable found such file directory command " +
+	"usr bin lib etc var tmp home local com org net http https www sudo run get set new all dev src app main test tests " +
+	"name named module package line use user default true false yes please does exist are was has been while when " +
+	"yaml yml json txt log conf config install add origin master"
+
+func cluesOf(f *step) clues {
+	text := f.complaint.line + " " + strings.Join(f.main.operands, " ")
+	// The project's own folder is in half of all paths.
+	for _, folder := range [...]string{f.Cwd, f.Project} {
+		if len(folder) > 1 {
+			text = strings.ReplaceAll(text, folder, "")
+		}
+	}
+	names := tellingWords(text)
+	if name := missingProgram(f.complaint.line); name != "" {
+		names = append(names, strings.ToLower(name))
+	} else if f.complaint.symptom == missing {
+		names = append(names, strings.ToLower(between(f.complaint.line, "named '", "'")))
+	}
+	if f.main.tool == &unknownTool {
+		names = append(names, tellingWords(f.main.Name)...)
+	}
+	return clues{names, strings.ToLower(strings.Join(edges(f.Output, 40, 40), "\n"))}
+}
+
+func tellingWords(text string) []string {
+	return slices.DeleteFunc(alphanumerics(strings.ToLower(text)), func(word string) bool {
+		return len(word) < 3 || cmdline.Among(word, commonWords) || isNumber(word) && len(word) < 4
+	})
+}
+
+// evidence weighs one deed as the cure of f.
+func evidence(f *step, d deed, k clues) int {
+	symptom, sameTool := f.complaint.symptom, d.family == f.main.family
+	c := d.call
+	if c.inner != nil {
+		c = c.inner
+	}
+	elsewhere := d.step.ProjectID != f.ProjectID
+	switch {
+	case d.editsOwnCode(), elsewhere && !d.tool.anywhere && c.effect != choose && c.effect != login && !d.outsideProject():
+		return irrelevant
+	case d.step.place.within(d.call).conflicts(f.place.within(f.main)) && c.effect != choose && c.effect != login:
+		return irrelevant
+	case d.family == "git" && !sameTool && !strings.Contains(k.output, "git") && c.effect != install:
+		// Changing which code is checked out is editing it.
+		return irrelevant
+	case d.verb != "" && strings.Contains(k.output, d.Name+" "+d.verb) && (c.effect != publish || sameTool):
+		return advised
+	case c.effect == publish && (!sameTool || symptom != stale && symptom != missing && symptom > vague):
+		return irrelevant
+	}
+	suited := int(symptom) < len(cures) && slices.Contains(cures[symptom], c.effect) && d.mayServe(f)
+	switch shared := d.shares(k.names); {
+	case shared && (suited || symptom != bug && !symptom.external() || symptom == unreachable):
+		return evident
+	case symptom == bug:
+		return irrelevant
+	case suited && (symptom != missing || sameTool || d.tool.tag == f.main.tool.tag || len(d.operands) == 0):
+		return likely
+	case symptom == loggedOut && c.effect != edit, symptom == missing && c.effect == remove && !sameTool:
+		return irrelevant
+	case sameTool, suited, c.effect == edit, symptom == unreachable && (c.effect == change && d.tool.reach != "" || d.Background):
+		return kindred
+	case c.effect == choose || c.effect == login || elsewhere || symptom > vague && d.tool != &unknownTool && !cmdline.Among(d.Name, "make gmake just"):
+		return irrelevant
+	}
+	return possible
+}
+
+// shares reports whether the deed names something that the error names.
+func (d deed) shares(names []string) bool {
+	words := tellingWords(strings.Join(append(d.Argv(), d.files...), " "))
+	for _, a := range d.Assigns {
+		words = append(words, tellingWords(a.Name)...)
+	}
+	if d.effect == install {
+		words = append(words, d.operands...) // "jq" is short, but it is the whole point
+	}
+	verb := alphanumerics(d.verb)
+	for _, word := range words {
+		if slices.Contains(verb, word) && d.family != "make" {
+			continue
+		}
+		for _, name := range names {
+			// Packages wrap the name that they provide: pyyaml, libssl-dev, postgresql.
+			if word == name || (d.effect == install || d.effect == start) && min(len(name), len(word)) > 3 && (strings.Contains(word, name) || strings.Contains(name, word)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayServe reports whether a login or a setting could bear on the failed tool:
+// a new Azure token does nothing for ssh, nor $EDITOR for anything.
+func (d deed) mayServe(f *step) bool {
+	if d.effect != login && d.effect != choose || d.family == f.main.family {
+		return true
+	}
+	about := strings.ToLower(f.complaint.line + " " + f.main.Name + " " + f.main.tool.tag + " " + f.main.tool.reach)
+	switch {
+	case len(d.Assigns) > 0 && d.tool.reach == "", d.Name == "unset":
+		name := d.operand(0)
+		if len(d.Assigns) > 0 {
+			name = d.Assigns[0].Name
+		}
+		name = strings.ToLower(name)
+		return containsAny(name, "path", "proxy", "token", "cert", "ssl", "key", "pass", "url", "host", "home") && f.complaint.symptom != exhausted ||
+			strings.HasPrefix(name, "aws") && containsAny(about, "profile", "cluster") ||
+			len(name) > 3 && strings.Contains(about, name[:4])
+	case strings.HasPrefix(d.Name, "ssh"):
+		return containsAny(about, "ssh", "publickey")
+	case d.effect == login && d.tool.reach != "":
+		// Clusters and registries take their credentials from a cloud.
+		return containsAny(about, d.tool.reach, "cluster", "docker", d.tool.tag, "sso")
+	case d.tool.reach != "":
+		return strings.Contains(about, d.tool.reach)
+	}
+	return d.family != "git"
+}
+
+// editsOwnCode tells a project's source from the settings of the machine.
+func (d deed) editsOwnCode() bool {
+	return d.effect == edit && d.inner == nil && !slices.ContainsFunc(d.files, func(file string) bool {
+		name := path.Base(file)
+		return d.outside(file) || startsAny(name, ".env", ".npmrc", ".tool-versions")
+	})
+}
+
+func (d deed) outsideProject() bool {
+	return slices.ContainsFunc(append(d.Argv(), d.files...), d.outside)
+}
+
+// outside reports whether a file lies beyond the project that the deed was done in.
+func (d deed) outside(file string) bool {
+	if startsAny(file, "~/.", "$HOME/.") {
+		return true
+	}
+	if !path.IsAbs(file) {
+		file = path.Join(d.step.Cwd, file)
+	}
+	root := d.step.Project
+	if root == "" {
+		root = d.step.Cwd
+	}
+	rest, inside := strings.CutPrefix(file, root+"/")
+	return !inside || strings.HasPrefix(file, "/etc/") || startsAny(rest, ".ssh/", ".aws/", ".kube/", ".config/", ".docker/")
+}

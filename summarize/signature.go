@@ -1,0 +1,211 @@
+package summarize
+
+import (
+	"fmt"
+	"hash/fnv"
+	"net/netip"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"shellmem/internal/cmdline"
+)
+
+// instanceNouns are followed by the name of one thing among many of its kind.
+// The same trouble with another such thing is the same error.
+const instanceNouns = "pod pods node nodes container containers deployment deployments deployment.apps deployments.apps " +
+	"statefulset job jobs namespace namespaces release branch user role profile account project subscription " +
+	"cluster context workspace bucket instance database repository volume network stack process"
+
+// connectives follow a noun without naming anything.
+const connectives = "is are was has have had does did not no name named with without to for in on at of or and but " +
+	"that already cannot can could may must failed error exists the a an by from"
+
+// signature is equal for two errors that differ only in ids, times, ports,
+// paths and whichever account or object they happened to meet. own holds the
+// words that the command and its context supplied.
+func signature(c complaint, program string, own []string) string {
+	words := essence(c, own)
+	// So few words could come from any program, for any reason.
+	if len(words) < 4 || c.score <= scoreWrapUp {
+		words = append(words, program)
+	}
+	sum := fnv.New64a()
+	sum.Write([]byte(strings.Join(words, " ")))
+	return fmt.Sprintf("%016x", sum.Sum64())
+}
+
+// essence returns the words of an error that tell it from other errors.
+func essence(c complaint, own []string) []string {
+	line := canonical(c.line)
+	tokens := Tokens(line)
+	var words []string
+	for i, token := range tokens {
+		var before string
+		if i > 0 {
+			before = strings.ToLower(tokens[i-1])
+		}
+		word := strings.ToLower(token)
+		switch {
+		case isStatusCode(word, before):
+		case cmdline.Among(before, instanceNouns) && !cmdline.Among(word, connectives) && looksNamed(line, token, own):
+			continue
+		case cmdline.Among(word, "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun utc gmt ms"):
+			continue
+		case c.symptom == missing || c.symptom == misuse:
+			word = missingName(word, i == 0)
+		case c.symptom == unreachable && isHostname(hostOf(word)):
+			// Nothing else in such an error says which service is down.
+			word = withoutIDs(hostOf(word))
+		case IsValue(token), slices.Contains(own, token), isHostname(hostOf(word)), hostOf(word) == "localhost":
+			continue
+		}
+		if word != "" {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// canonical rewrites the errors that have several spellings into one.
+func canonical(line string) string {
+	if name := missingProgram(line); name != "" {
+		return "command not found: " + name
+	}
+	if shell, rest, ok := strings.Cut(line, ": "); ok && cmdline.Among(strings.TrimPrefix(path.Base(shell), "-"), "bash zsh sh dash") {
+		if position, after, ok := strings.Cut(rest, ": "); ok && isNumber(strings.TrimPrefix(position, "line ")) {
+			rest = after
+		}
+		// bash names the file first, zsh last.
+		if what, file, ok := strings.Cut(rest, ": "); ok && strings.Contains(what, " ") && !strings.Contains(file, " ") {
+			return file + ": " + what
+		}
+		return rest
+	}
+	// Which AWS call met the error matters only if that call is what is denied.
+	if code := between(line, "An error occurred (", ")"); code != "" && !strings.Contains(code, "Denied") {
+		_, message, _ := strings.Cut(line, " operation")
+		return code + message
+	}
+	if _, cause, ok := strings.Cut(line, "api error "); ok {
+		return cause
+	}
+	// Ansible names the host, and compilers the file, before the error.
+	if _, rest, ok := strings.Cut(line, "]: "); ok && strings.HasPrefix(line, "fatal: [") {
+		return rest
+	}
+	if hasSourcePosition(line) {
+		_, line, _ = strings.Cut(line, " ")
+	}
+	return line
+}
+
+// missingProgram returns the name in any shell's "command not found".
+func missingProgram(line string) string {
+	if _, name, ok := strings.Cut(line, "command not found: "); ok {
+		return name
+	}
+	if strings.HasPrefix(line, "Command '") && strings.Contains(line, "' not found") {
+		return between(line, "'", "'")
+	}
+	rest, ok := strings.CutSuffix(line, ": command not found")
+	if !ok && containsAny(line, "sh: ", "make: ") {
+		rest, ok = strings.CutSuffix(line, ": not found")
+	}
+	if !ok && startsAny(line, "make: ", "env: ", "/usr/bin/env: ") {
+		rest, ok = strings.CutSuffix(line, ": No such file or directory")
+	}
+	if !ok {
+		return ""
+	}
+	return strings.Trim(rest[strings.LastIndexByte(rest, ' ')+1:], "'‘’")
+}
+
+// Tokens splits text into words, leaving paths, addresses and ids whole.
+func Tokens(text string) []string {
+	tokens := strings.FieldsFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("\"'`‘’“”«»()[]{}<>,;=|\\", r)
+	})
+	for i, token := range tokens {
+		tokens[i] = strings.TrimLeft(strings.TrimRight(token, ".:!?*"), ":*#")
+	}
+	return slices.DeleteFunc(tokens, func(token string) bool { return strings.Trim(token, "-") == "" })
+}
+
+func isStatusCode(word, before string) bool {
+	return len(word) == 3 && isNumber(word) && (word[0] == '4' || word[0] == '5') &&
+		(cmdline.Among(before, "error status statuscode code http response") || strings.HasPrefix(before, "http/"))
+}
+
+// looksNamed tells "branch main" from "branch protection".
+func looksNamed(line, token string, own []string) bool {
+	return strings.ContainsAny(token, "-_/.:0123456789") || slices.Contains(own, token) ||
+		containsAny(line, `"`+token+`"`, "'"+token+"'", "("+token+")", token+`\"`)
+}
+
+// missingName keeps what is missing, which is the whole point of such an
+// error, and drops where it was looked for.
+func missingName(word string, speaker bool) string {
+	switch {
+	case speaker && strings.Contains(word, "/"), IsID(word) && strings.Trim(word, "0123456789abcdef-") == "":
+		return ""
+	case strings.Contains(word, "://"), strings.HasPrefix(word, "arn:"):
+		return ""
+	case startsAny(word, "/", "./", "../", "~/"), strings.Contains(word, "/") && !isHostname(word[:strings.IndexByte(word, '/')]) && path.Ext(word) != "":
+		word = path.Base(word)
+	}
+	return withoutIDs(word)
+}
+
+func withoutIDs(word string) string {
+	return strings.Join(slices.DeleteFunc(alphanumerics(word), isIDPart), "-")
+}
+
+// IsValue reports whether a token is a path, address, number or id: something
+// that belongs to one occurrence of an error.
+func IsValue(token string) bool {
+	return strings.ContainsAny(token, "/@") && token != "i/o" || IsID(token)
+}
+
+// IsID reports whether a token holds a number or a generated name.
+func IsID(token string) bool {
+	return strings.ContainsAny(token, "0123456789") && slices.ContainsFunc(alphanumerics(token), isIDPart)
+}
+
+// isIDPart tells "7d9f8b" and "30s" from "ec2", "psycopg2" and "E0432".
+func isIDPart(part string) bool {
+	digits, changes := 0, 0
+	for i := range len(part) {
+		if isDigit(part[i]) {
+			digits++
+		}
+		if i > 0 && isDigit(part[i]) != isDigit(part[i-1]) {
+			changes++
+		}
+	}
+	hex := strings.Trim(part, "0123456789abcdef") == ""
+	return isDigit(part[0]) || digits > 0 && len(part) >= 5 && (changes >= 2 || digits > 4 || hex && len(part) > 5)
+}
+
+// hostOf returns the host in a URL, "user@host:path" or "host:port".
+func hostOf(address string) string {
+	if _, rest, ok := strings.Cut(address, "://"); ok {
+		address = rest
+	}
+	address, _, _ = strings.Cut(address, "/")
+	address = address[strings.LastIndexByte(address, '@')+1:]
+	address, _, _ = strings.Cut(address, ":")
+	return address
+}
+
+// isHostname tells "db.acme.internal" from "main.go", "nginx.service" and "10.0.0.5".
+func isHostname(host string) bool {
+	return strings.Contains(host, ".") && cmdline.Among(host[strings.LastIndexByte(host, '.')+1:],
+		"com net org io dev app cloud co ai br es pt uk de eu us in gov edu test example invalid internal local lan corp svc")
+}
+
+func isAddress(host string) bool {
+	_, err := netip.ParseAddr(host)
+	return err == nil
+}

@@ -1,0 +1,156 @@
+// Package summarize turns the records of a session into facts, by rules.
+//
+// It does no I/O and keeps no state: the same records give the same summaries.
+// Every fact names the record that it came from. Only comments that the person
+// typed become notes; output and an assistant's commands never do. What is known
+// of each program is one entry in the tools_*.go tables.
+package summarize
+
+import (
+	"slices"
+	"strings"
+
+	"shellmem/internal/session"
+)
+
+// Session summarizes the records of one session, in the order they started.
+// It returns one summary for each project, in order of first appearance.
+func Session(records []session.Record) []session.Summary {
+	return WithOthers(records, nil).Summaries
+}
+
+// A Result is what a session teaches.
+type Result struct {
+	Summaries []session.Summary
+	// Trials are the attempts at a fix in which the session took part.
+	Trials []Trial
+	// Trail is as much of the session as [WithOthers] needs to link it with others.
+	Trail []session.Record
+}
+
+// WithOthers is [Session] given the trails of other sessions, so that a failure in
+// one terminal can be matched with its fix in another.
+func WithOthers(records, others []session.Record) Result {
+	if len(records) == 0 {
+		return Result{}
+	}
+	own := stepsOf(records)
+	all := slices.Concat(stepsOf(others), own)
+	if len(others) > 0 {
+		slices.SortStableFunc(all, func(a, b *step) int { return a.Started.Compare(b.Started) })
+	}
+	t := track(all)
+
+	id := records[0].Session
+	drafts := draftsFor(records)
+	for _, s := range own {
+		drafts.of(s.ProjectID).add(s)
+	}
+	for _, tr := range t.troubles {
+		drafts.addTrouble(tr, id)
+	}
+	result := Result{Trail: trail(own)}
+	for _, d := range drafts.list {
+		result.Summaries = append(result.Summaries, d.finish())
+	}
+	result.Trials = slices.DeleteFunc(t.trials, func(trial Trial) bool { return trial.Attempt.Session != id })
+	return result
+}
+
+func isCommand(r *session.Record) bool { return r.Kind == session.KindCommand || r.Kind == "" }
+
+func stepsOf(records []session.Record) []*step {
+	steps := make([]*step, 0, len(records))
+	for i := range records {
+		if isCommand(&records[i]) {
+			steps = append(steps, newStep(&records[i]))
+		}
+	}
+	return steps
+}
+
+// trail keeps the latest steps that did something, and of their output only what states an error.
+func trail(steps []*step) []session.Record {
+	const longest, commandKept, linesKept, lineWidth = 300, 1024, 12, 200
+	var records []session.Record
+	for _, s := range slices.Backward(steps) {
+		if len(records) == longest {
+			break
+		}
+		if s.noise() || s.Exit == nil && s.outcome == unknown || s.outcome != failed && s.main.effect == look && !s.main.tool.anywhere && s.main.family != "git" {
+			continue
+		}
+		r := *s.Record
+		r.Command, r.Expanded, r.Output = session.Prefix(s.text, commandKept), session.Prefix(r.Expanded, commandKept), ""
+		if s.outcome == failed {
+			r.Output = s.complaint.line + "\n"
+			for _, line := range edges(s.Output, linesKept/2, linesKept/2) {
+				r.Output += "# " + session.Prefix(line, lineWidth) + "\n" // as an aside, it cannot outrank the error
+			}
+		}
+		records = append(records, r)
+	}
+	slices.Reverse(records)
+	return records
+}
+
+// Noise reports whether a record says nothing about the work: ls, cd, clear,
+// shellmem itself, or a bare comment.
+func Noise(r *session.Record) bool { return isCommand(r) && newStep(r).noise() }
+
+// Failure reports whether a command really failed. Ctrl-C, a broken pipe, and
+// grep, diff or test answering no are not failures.
+func Failure(r *session.Record) bool { return isCommand(r) && newStep(r).outcome == failed }
+
+// ErrorLine returns the line that says why a command failed, or "".
+func ErrorLine(r *session.Record) string { return Diagnose(r).Line }
+
+// A Diagnosis describes a failure. It is zero for any other record.
+type Diagnosis struct {
+	Line      string // states the error
+	Signature string // is equal when the same error is met again
+	Where     string // names the accounts and clusters in play, like [session.Fix.Where]
+}
+
+// Diagnose finds the error of a command that failed.
+func Diagnose(r *session.Record) Diagnosis {
+	if !isCommand(r) {
+		return Diagnosis{}
+	}
+	s := newStep(r)
+	if s.outcome != failed {
+		return Diagnosis{}
+	}
+	return Diagnosis{s.problem(), s.signature, s.where()}
+}
+
+// A Chore is a kind of command that proves code sound.
+type Chore string
+
+// The chores that a project's instructions list.
+const (
+	Build Chore = "build"
+	Test  Chore = "test"
+	Lint  Chore = "lint"
+)
+
+// ChoreOf returns the build, test or lint command that passed in a record,
+// without the pipes and redirections around it. Otherwise both are empty.
+func ChoreOf(r *session.Record) (chore Chore, command string) {
+	if !isCommand(r) {
+		return "", ""
+	}
+	s := newStep(r)
+	if s.outcome != passed || s.main.effect != check || s.main.inner != nil || containsAny(s.main.verb, "plan", "preview") || s.main.tool.anywhere {
+		return "", ""
+	}
+	command, _, _ = strings.Cut(s.main.text, " | ")
+	command = strings.TrimSuffix(command, " 2>&1")
+	switch what := s.main.Name + " " + s.main.verb; {
+	case containsAny(what, "test", "spec", "tox", "nox", "jest", "mocha", "bats", "e2e", "phpunit", "npm t"):
+		return Test, command
+	case containsAny(what, "lint", "check", "vet", "clippy", "validate", "fmt", "format", "ruff", "mypy", "flake8", "pyright", "tfsec", "pre-commit"):
+		return Lint, command
+	}
+	return Build, command
+}

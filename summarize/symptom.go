@@ -1,0 +1,123 @@
+package summarize
+
+import (
+	"strings"
+	"sync"
+)
+
+// A symptom is the broad kind of an error. It says which names in the error
+// tell it from others, and which kinds of change could have cured it.
+type symptom uint8
+
+// A line with several symptoms has the last of them in this order.
+const (
+	noSymptom symptom = iota
+	vague             // something went wrong
+	misuse            // the command was written wrongly
+	missing           // a program, module, file or object is not there
+	bug               // the person's own code is wrong
+	stale             // local state is behind, or out of step
+	busy              // a lock, port or name is taken
+	transient         // may pass by itself
+	unreachable
+	denied
+	loggedOut
+	untrusted // a certificate or host key
+	exhausted // disk, memory or descriptors
+)
+
+// symptomPhrases are matched in lower case, from the start of a word.
+var symptomPhrases = [...]string{
+	vague: `cannot, can't, could not, couldn't, unable to, failed, failure, not possible, not supported,
+		unsupported, refusing, rejected, aborting, must be, is not, not a valid, invalid, illegal,
+		falhou, falha, não foi possível, falló, no se puede, no se pudo`,
+	misuse: `unknown flag, unknown option, unknown shorthand, unknown command, unknown subcommand,
+		unknown switch, unknown operation, unknown argument, unrecognized, unrecognised, invalid option,
+		illegal option, invalid choice, invalid operation, not a git command, not a docker command,
+		no such command, no such subcommand, no such option, has no command, no command named,
+		missing operand, missing argument, requires an argument, arguments are required, required flag,
+		flag provided but, unexpected argument, too many arguments, is a directory, not specified,
+		bad substitution, no matches found, parse error near, syntax error near, unexpected eof while looking`,
+	missing: `not found, notfound, no such, nosuch, does not exist, doesn't exist, not exist, no module named,
+		cannot find, can't find, could not find, couldn't find, could not be found, unable to find,
+		unable to locate, can't locate, cannot locate, not installed, missing, no required module,
+		is not in std, no rule to make, no matching, did not match, not set, unbound variable, keyerror,
+		enoent, no package, doesn't have a resource, unknown database, unknown revision, is not defined in,
+		not a git repository, does not appear to be, cannot open shared, no value for required, is required,
+		must be set, must specify, importerror, unresolved import, undeclared crate, não encontrad,
+		inexistente, não existe, no encontrad, no se encontr, no existe`,
+	bug: `syntax error, syntaxerror, indentationerror, nameerror, typeerror, referenceerror, attributeerror,
+		zerodivisionerror, indexerror, assert, --- fail, undefined:, undeclared (, declared and not used,
+		imported and not used, mismatched types, cannot use, cannot find value, cannot find symbol,
+		cannot find function, index out of range, nil pointer, missing return, missing separator,
+		unsupported argument, unsupported attribute, unsupported block, missing required argument,
+		reference to undeclared, invalid reference, error converting yaml, error parsing, parse error`,
+	stale: `non-fast-forward, fetch first, no upstream, no tracking information, divergent branches,
+		would be overwritten, unstaged changes, unrelated histories, not fully merged, out of date,
+		out-of-date, inconsistent dependency, initialization required, configuration changed, is stale,
+		inconsistent vendoring, updates to go.mod, in sync, conflict (, tell me who you are, identity unknown,
+		externally-managed, directory not empty`,
+	busy: `already in use, in use by, already allocated, already exists, alreadyexists, file exists, eaddrinuse,
+		state lock, get lock, is locked, acquire lock, acquire the, lock held, in progress, resource busy,
+		is busy, already running, being accessed by`,
+	transient: `timed out, timeout, deadline exceeded, temporar, try again, too many requests, toomanyrequests,
+		rate limit, rate exceeded, throttl, service unavailable, bad gateway, internal server error,
+		connection reset, econnreset, etimedout, error: 502, error: 503, error: 504, empty reply`,
+	unreachable: `connection refused, was refused, econnrefused, failed to connect, couldn't connect,
+		could not connect, cannot connect, can't connect, unable to connect, no route to host, unreachable,
+		could not resolve host, no such host, could not translate host, name or service not known,
+		connection timed out, operation timed out, i/o timeout, enotfound, is not running, connection to server on socket,
+		conexão recusada, conexión rechazada`,
+	denied: `permission denied, access denied, accessdenied, not permitted, forbidden, not authorized,
+		unauthorizedoperation, authorizationfailed, eacces, are you root, must be root, superuser, read-only file,
+		readonly database, insufficient priv, bad permissions, are too open, bad owner, dubious ownership,
+		authentication required., error: 403, permissão negada, permiso denegado`,
+	loggedOut: `expired, unauthorized, unauthenticated, authentication fail, authentication required,
+		not authenticated, reauthentication, logged in, login required, please log in, please login,
+		az login, auth login, sso login, sso token, sso session, locate credentials, no valid credential,
+		provide credentials, getting credentials, auth credentials, bad credentials, invalid credentials,
+		invalidclienttokenid, security token, permission denied (publickey, access denied for user,
+		no password supplied, could not read username, error: 401, e401, eneedauth`,
+	untrusted: `x509, certificate verify, certificate_verify, certificate problem, self-signed, self signed,
+		certificate has expired, host key verification, host identification has changed, no_pubkey`,
+	exhausted: `no space left, enospc, disk full, quota exceeded, out of memory, cannot allocate memory,
+		oomkilled, too many open files, too many connections, too many clients, list too long`,
+}
+
+type phrase struct {
+	text    string
+	symptom symptom
+}
+
+const phraseKey = 3
+
+// phrases is indexed by first letters, so that a line costs one look-up a word.
+var phrases = sync.OnceValue(func() map[string][]phrase {
+	index := make(map[string][]phrase, 256)
+	for s, list := range symptomPhrases {
+		for text := range items(list) {
+			index[text[:phraseKey]] = append(index[text[:phraseKey]], phrase{text, symptom(s)})
+		}
+	}
+	return index
+})
+
+// symptomOf classifies a line, which must be in lower case.
+func symptomOf(line string) symptom {
+	found, index := noSymptom, phrases()
+	for i := 0; i+phraseKey <= len(line); i++ {
+		if line[i] == ' ' || i > 0 && isLetter(line[i-1]) {
+			continue
+		}
+		for _, p := range index[line[i:i+phraseKey]] {
+			if p.symptom > found && strings.HasPrefix(line[i:], p.text) {
+				found = p.symptom
+			}
+		}
+	}
+	return found
+}
+
+// external reports whether the cause lies in the person's access to a system,
+// so that any command of the same tool would have met it.
+func (s symptom) external() bool { return s == loggedOut || s == unreachable || s == untrusted }

@@ -1,0 +1,112 @@
+package summarize
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"shellmem/internal/session"
+)
+
+const titleWidth = 110
+
+// title names the session as its author would: by their own words where they
+// gave any, else by what was achieved and what was left broken.
+func (d *draft) title() string {
+	if d.message != nil {
+		return short(d.message.Command, messageWidth)
+	}
+	if request := d.request(); request != "" {
+		return short(request, titleWidth)
+	}
+	var parts []string
+	add := func(part string) {
+		if len(parts) < 2 && !slices.ContainsFunc(parts, func(p string) bool { return strings.Contains(p, part) }) {
+			parts = append(parts, part)
+		}
+	}
+	if n := len(d.subjects); n > 0 {
+		add(d.subjects[n-1])
+	}
+	if e := d.weightiest(session.FactFixed); e != nil && e.weight == major {
+		add("fixed " + e.step.gist())
+	}
+	if e := d.weightiest(session.FactFailing); e != nil {
+		add("failing " + e.step.gist())
+	}
+	if e := d.weightiest(session.FactLeftOff); e != nil {
+		add("left off at " + e.step.main.label())
+	}
+	// Of the changes, the one that reached furthest.
+	did := slices.DeleteFunc(d.kept(session.FactDid, len(d.entries)), func(e *entry) bool { return e.Command == "" })
+	slices.Reverse(did)
+	slices.SortStableFunc(did, func(a, b *entry) int { return b.reach() - a.reach() })
+	for _, e := range did {
+		if len(parts) == 0 || len(d.subjects) == 0 && e.weight == major && !strings.HasPrefix(parts[0], "fixed ") || len(parts) == 1 && parts[0] == did[0].step.main.label() {
+			add(e.step.main.label())
+		}
+	}
+	if len(parts) == 0 && len(d.edited) > 0 {
+		add(d.byKey[entryKey{session.FactDid, "\nedits"}].Detail)
+	}
+	if len(parts) == 0 {
+		var labels []string
+		for _, e := range d.kept(session.FactChecked, 3) {
+			labels = append(labels, without([]string{e.step.main.label()}, labels)...)
+		}
+		if len(labels) > 0 {
+			add("checked " + strings.Join(labels, ", "))
+		} else if len(d.Notes) > 0 {
+			add(d.Notes[0].Text)
+		}
+	}
+	return short(strings.Join(parts, "; "), titleWidth+titleWidth/4)
+}
+
+func (e *entry) reach() int {
+	reach := 4 * e.weight
+	if c := e.step.main; c.tool.reach != "" && c.effect != login {
+		reach += 2
+	}
+	if e.step.main.effect == change {
+		reach++
+	}
+	return reach
+}
+
+func (d *draft) weightiest(kind session.FactKind) *entry {
+	if entries := d.kept(kind, 1); len(entries) > 0 {
+		return entries[0]
+	}
+	return nil
+}
+
+// gist is the command and the heart of its error: "terraform plan (Error acquiring the state lock)".
+func (s *step) gist() string {
+	const width = 48
+	cause := canonical(s.complaint.line)
+	if missingProgram(cause) == "" {
+		// The part of a chained error that has the symptom, else its last.
+		for part := range strings.SplitSeq(cause, ": ") {
+			if cause = part; s.complaint.symptom > vague && symptomOf(strings.ToLower(part)) == s.complaint.symptom && strings.Contains(part, " ") {
+				break
+			}
+		}
+	}
+	if cause = short(strings.TrimRight(cause, ". "), width); cause == "" {
+		return s.main.label()
+	}
+	return s.main.label() + " (" + cause + ")"
+}
+
+// topTags are the tools that the work was mostly done with.
+func (d *draft) topTags() []string {
+	const most = 4
+	delete(d.tags, "")
+	if len(d.tags) > 1 {
+		delete(d.tags, "git") // nearly every session has it
+	}
+	tags := slices.SortedFunc(maps.Keys(d.tags), func(a, b string) int { return cmp.Or(d.tags[b]-d.tags[a], cmp.Compare(a, b)) })
+	return tags[:min(len(tags), most)]
+}

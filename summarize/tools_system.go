@@ -1,0 +1,148 @@
+package summarize
+
+import (
+	"slices"
+	"strings"
+
+	"shellmem/internal/cmdline"
+)
+
+var systemTools = []tool{
+	{
+		names: "shellmem cd pushd popd z j ls ll la l eza exa lsd tree pwd clear reset cls history fc exit logout true false : " +
+			"man tldr help info jobs fg bg disown tmux screen zellij date cal sleep wait open xdg-open pbcopy xclip alias bash zsh sh fish " +
+			"echo printf read set setopt shopt trap",
+		usual: noise,
+	},
+	{names: "export unset source . ulimit umask hash rehash direnv nvm pyenv rbenv tfenv asdf mise conda deactivate newgrp", usual: choose, refine: refineSetting},
+	{
+		names: "systemctl service supervisorctl launchctl", tag: "systemd", anywhere: true, valued: "-H -p -t -n --type --state",
+		verbs:  verbs{start: "daemon-reload, enable, unmask, reset-failed"},
+		refine: refineService,
+		read: func(_ *call, output string) string {
+			state, _, _ := strings.Cut(between(output, "Active: ", ";"), " since")
+			return state
+		},
+	},
+	{
+		names: "journalctl dmesg", tag: "systemd", anywhere: true, usual: look, valued: "-n -p --since --until", read: readLog,
+		refine: func(c *call) {
+			if c.Has("--vacuum-size", "--vacuum-time") {
+				c.effect, c.verb = remove, "purge"
+			}
+		},
+	},
+	{
+		names: "nginx apachectl haproxy sshd", anywhere: true, usual: start,
+		refine: func(c *call) {
+			if c.Has("-t", "-T", "-c") || c.operand(0) == "configtest" {
+				c.effect = check
+			}
+		},
+	},
+	{names: "df", anywhere: true, usual: look, read: readDisks},
+	{names: "free", anywhere: true, usual: look, read: readMemory},
+	{names: "ps top htop btop uptime du id whoami groups hostname uname env printenv w who last lsblk vmstat iostat nproc sar strace", anywhere: true, usual: look},
+	{names: "pgrep pidof lsof which type command whereis getent test [ [[ cmp", anywhere: true, usual: look, saysNo: 1},
+	{names: "kill pkill killall fuser", anywhere: true, usual: remove, destroys: "*", refine: func(c *call) {
+		if c.Has("-0", "-l") || c.Name == "fuser" && !c.hasLetter("k") {
+			c.effect = look
+		}
+	}},
+	{names: "chmod chown chgrp setfacl usermod gpasswd setcap restorecon setsebool xattr update-ca-certificates", usual: permit},
+	{names: "mount umount swapon modprobe ldconfig useradd adduser resize2fs growpart lvextend xfs_growfs ntpdate hwclock", anywhere: true, usual: change},
+	{names: "sysctl crontab", anywhere: true, usual: look, refine: func(c *call) {
+		if c.Has("-w", "-p", "-e", "--system") || strings.Contains(c.operand(0), "=") {
+			c.effect = change
+		}
+	}},
+	{names: "reboot shutdown mkfs mkfs.ext4 mkfs.xfs dd wipefs", anywhere: true, usual: change, destroys: "*"},
+	{names: "sudo su", anywhere: true, usual: enter},
+	{names: "kinit ssh-add ssh-agent ssh-copy-id", anywhere: true, usual: login, refine: func(c *call) {
+		if c.Name == "ssh-add" && c.Has("-l", "-L") {
+			c.effect = look
+		}
+	}},
+}
+
+var fileTools = []tool{
+	{names: "grep egrep fgrep zgrep rg ag ack diff", usual: look, saysNo: 1, valued: "-A -B -C -m", read: readSearch},
+	{names: "tail", usual: look, valued: "-n -c", read: readLog},
+	{names: "cat bat less more head zcat", usual: look, valued: "-n -c", read: readFile},
+	{names: "wc sort uniq cut tr awk jq yq column xargs stat file fd readlink realpath basename dirname base64 xxd od md5sum sha256sum seq comm", usual: look},
+	{names: "find", usual: look, destroys: "*", refine: func(c *call) {
+		if c.Has("-delete") || c.Has("-exec") && slices.Contains(c.Argv(), "rm") {
+			c.effect = remove
+		}
+	}},
+	{names: "vim vi nvim nano emacs code subl hx micro sudoedit visudo $EDITOR", usual: edit, valued: "-c", refine: func(c *call) {
+		if c.files = slices.DeleteFunc(slices.Clone(c.operands), func(name string) bool { return name == "." || startsAny(name, "+") }); c.Has("-R") {
+			c.effect = look
+		}
+	}},
+	{names: "sed perl", usual: look, valued: "-e -E", refine: func(c *call) {
+		if args := c.Argv(); len(args) > 1 && (c.hasLetter("i") || c.Has("--in-place")) {
+			c.effect, c.files = edit, args[len(args)-1:]
+		} else if c.Name == "perl" {
+			c.effect = run
+		}
+	}},
+	{names: "tee", usual: look, refine: func(c *call) {
+		// Under sudo, tee is how people write to a file; otherwise it keeps a log.
+		if len(c.Wrappers) > 0 || !c.PipedIn {
+			c.effect, c.files = edit, c.operands
+		}
+	}},
+	{names: "patch apply_patch", usual: edit},
+	{names: "rm rmdir unlink shred truncate", usual: remove, destroys: "*"},
+	{names: "cp mv ln mkdir touch install tar unzip zip gzip gunzip dos2unix", usual: change},
+}
+
+// refineSetting tells a version manager's questions and downloads from its switches.
+func refineSetting(c *call) {
+	if e := everydayEffect(c.operand(0)); (e == look || e == install) && !cmdline.Among(c.Name, "export unset source .") {
+		c.effect = e
+	}
+	if len(c.Args) == 0 && c.Name == "export" || c.Name == "ulimit" && len(c.operands) == 0 {
+		c.effect = look
+	}
+}
+
+// refineService reads "service nginx restart" as "systemctl restart nginx".
+func refineService(c *call) {
+	if unit, verb, ok := strings.Cut(c.verb, " "); ok && c.Name == "service" {
+		c.verb, c.operands = verb, []string{unit}
+	}
+	if all := c.Operands(c.tool.valued); len(all) > 0 && strings.HasPrefix(all[0], "is-") {
+		c.effect, c.verb, c.operands = look, all[0], all[1:]
+	}
+	for i, unit := range c.operands {
+		c.operands[i] = strings.TrimSuffix(unit, ".service")
+	}
+}
+
+// readDisks names the fullest file system.
+func readDisks(_ *call, output string) string {
+	var fullest, mount string
+	for _, line := range edges(output, 100, 0) {
+		fields := strings.Fields(line)
+		i := slices.IndexFunc(fields, func(f string) bool { return strings.HasSuffix(f, "%") && isNumber(f[:len(f)-1]) })
+		if i < 0 || startsAny(line, "/dev/loop", "devfs", "map ") { // these are always full
+			continue
+		}
+		if used := fields[i]; len(used) > len(fullest) || len(used) == len(fullest) && used > fullest {
+			fullest, mount = used, fields[len(fields)-1]
+		}
+	}
+	if fullest == "" {
+		return ""
+	}
+	return mount + " " + fullest + " full"
+}
+
+func readMemory(_ *call, output string) string {
+	if fields := strings.Fields(lineWith(output, "Mem:")); len(fields) > 2 {
+		return fields[2] + " of " + fields[1] + " used"
+	}
+	return ""
+}

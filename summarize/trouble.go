@@ -1,0 +1,205 @@
+package summarize
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"shellmem/internal/session"
+)
+
+// A trouble is one error in one intent, from its first failure to its end.
+type trouble struct {
+	first, last *step // failures
+	tries       int
+	ended       *step // the success, or the failure with another error that took its place
+	by          *call // the call of ended that settled it
+	how         relation
+	deeds       []deed   // what was changed between last and ended
+	earlier     *trouble // the error that the same intent gave before this one
+	cured       bool     // the intent passed in the end
+}
+
+// A Trial is one attempt to get past an error.
+type Trial struct {
+	Failure *session.Record
+	// Commands are the changes made after the failure, and then the new attempt.
+	Commands []string
+	Attempt  *session.Record
+	Worked   bool // otherwise the same error came back
+}
+
+// Bounds that keep a very long session linear.
+const (
+	mostOpen  = 24 // troubles followed at once, for each tool
+	mostDeeds = 40 // changes weighed for one fix
+)
+
+// Patience is how long a failure waits for its fix.
+const Patience = 14 * 24 * time.Hour
+
+// A tracker follows failures through a sequence of steps.
+type tracker struct {
+	troubles []*trouble
+	trials   []Trial
+	open     map[string][]*trouble // by family
+	latest   *trouble              // may turn out to be a misspelt program
+	deeds    []deed
+}
+
+func track(steps []*step) *tracker {
+	t := &tracker{open: map[string][]*trouble{}}
+	index := 0
+	for _, s := range steps {
+		if s.noise() {
+			continue
+		}
+		index++
+		s.index = index
+		switch s.outcome {
+		case failed:
+			t.failure(s)
+		case passed, saidNo:
+			t.success(s)
+		case stopped, cutOff:
+			// A server that ran until it was stopped had got past its error.
+			if s.DurationMS > 3000 && s.main.effect != check && s.main.effect < change && s.Output != "" && findComplaint(s.Output).score < scoreStated {
+				t.success(s)
+			} else if s.main.effect == connect {
+				t.deeds = append(t.deeds, deed{s, s.main})
+			}
+		case unknown:
+			for _, c := range s.calls {
+				t.did(s, c)
+			}
+		}
+	}
+	return t
+}
+
+func (t *tracker) did(s *step, c *call) {
+	if c.effect.changes() || c.effect == run && (c.Background || c.tool == &unknownTool || c.family == "make") && !c.filter() {
+		t.deeds = append(t.deeds, deed{s, c})
+	}
+}
+
+// candidates returns the open troubles that c could have to do with.
+func (t *tracker) candidates(s *step, c *call) []*trouble {
+	open := slices.DeleteFunc(t.open[c.family], func(tr *trouble) bool {
+		return tr.ended != nil || s.Started.Sub(tr.last.Started) > Patience
+	})
+	t.open[c.family] = open
+	if l := t.latest; l != nil && l.ended == nil && l.last.main.family != c.family {
+		return append(slices.Clip(open), l)
+	}
+	return open
+}
+
+func (t *tracker) success(s *step) {
+	for _, c := range s.calls {
+		if s.outcome == saidNo && c != s.main {
+			continue
+		}
+		for _, tr := range t.candidates(s, c) {
+			if how := relate(tr.last, s, c); how != unrelated && !s.stillDown(c) {
+				t.end(tr, s, c, how)
+				t.tried(tr, s, true)
+				for ; tr != nil; tr = tr.earlier {
+					tr.cured = true
+				}
+			}
+		}
+		t.did(s, c)
+	}
+}
+
+// stillDown reports whether a request went through only to be told of an error.
+func (s *step) stillDown(c *call) bool {
+	return c.tool.tag == "http" && startsAny(readHTTP(c, s.Output), "HTTP 4", "HTTP 5", "50", "40")
+}
+
+func (t *tracker) failure(s *step) {
+	// What came before the culprit in "a && b" has run.
+	for _, c := range s.calls[:slices.Index(s.calls, s.main)] {
+		t.did(s, c)
+	}
+	fresh := &trouble{first: s, last: s, tries: 1}
+	for _, tr := range t.candidates(s, s.main) {
+		switch how := relate(tr.last, s, s.main); {
+		case how == unrelated || how == sibling:
+		case how != slip && tr.last.signature == s.signature:
+			tr.deeds = t.deedsSince(tr.last)
+			t.tried(tr, s, false)
+			tr.last, tr.deeds, t.latest = s, nil, tr
+			tr.tries++
+			return
+		default:
+			t.end(tr, s, s.main, how)
+			fresh.earlier = tr
+		}
+	}
+	open := append(t.open[s.main.family], fresh)
+	t.open[s.main.family] = open[max(len(open)-mostOpen, 0):]
+	t.troubles, t.latest = append(t.troubles, fresh), fresh
+}
+
+func (t *tracker) end(tr *trouble, s *step, c *call, how relation) {
+	tr.ended, tr.by, tr.how, tr.deeds = s, c, how, t.deedsSince(tr.last)
+}
+
+func (t *tracker) deedsSince(f *step) []deed {
+	from := len(t.deeds)
+	for from > 0 && t.deeds[from-1].step.index > f.index && len(t.deeds)-from < mostDeeds {
+		from--
+	}
+	return t.deeds[from:len(t.deeds):len(t.deeds)]
+}
+
+func (t *tracker) tried(tr *trouble, s *step, worked bool) {
+	if tr.last.signature == "" || len(tr.deeds) == 0 && s.text == tr.last.text {
+		return
+	}
+	trial := Trial{Failure: tr.last.Record, Attempt: s.Record, Worked: worked}
+	for _, d := range tr.deeds {
+		trial.Commands = append(trial.Commands, d.text)
+	}
+	trial.Commands = append(trial.Commands, s.text)
+	t.trials = append(t.trials, trial)
+}
+
+// cure returns the commands that ended the trouble, and the steps they were
+// typed in. Nothing is returned for a typo, a retry or a change to one's own code.
+func (tr *trouble) cure() (commands []string, steps []*step) {
+	const stepWidth = 400
+	if !tr.cured || tr.how == slip {
+		return nil, nil
+	}
+	found := remedies(tr.last, tr.deeds)
+	for _, d := range found {
+		if text := short(strings.ReplaceAll(d.text, "\\\n", " "), stepWidth); !slices.Contains(commands, text) {
+			commands, steps = append(commands, text), append(steps, d.step)
+		}
+	}
+	edited := slices.ContainsFunc(tr.deeds, deed.editsOwnCode) && tr.last.complaint.symptom <= vague
+	if len(found) == 0 && tr.how != sibling && !edited && correction(tr.last, tr.by) {
+		return []string{short(strings.ReplaceAll(tr.by.text, "\\\n", " "), stepWidth)}, []*step{tr.ended}
+	}
+	return commands, steps
+}
+
+// misspelt reports whether the trouble was only a typo, corrected or not.
+func (tr *trouble) misspelt() bool {
+	if tr.how == slip {
+		return true
+	}
+	name := missingProgram(tr.last.complaint.line)
+	if tr.cured || name == "" || tr.last.main.Name != name || tr.last.main.tool != &unknownTool {
+		return false
+	}
+	for known := range strings.FieldsSeq("ls cd git cat vim grep make clear exit sudo curl docker kubectl terraform python") {
+		if resembles(name, known) && (len(name) > 2 || name == string([]byte{known[1], known[0]})) {
+			return true
+		}
+	}
+	return false
+}
