@@ -1,0 +1,94 @@
+// Package privacy decides what of a record may be kept.
+//
+// Whatever is written to a journal, the store or the memory goes through a
+// [Filter] first: [Filter.Apply] for records and [Filter.Text] for other text.
+package privacy
+
+import (
+	"maps"
+	"strings"
+
+	"shellmem/internal/config"
+	"shellmem/internal/home"
+	"shellmem/internal/redact"
+	"shellmem/internal/session"
+	"shellmem/internal/ui"
+)
+
+// Filter applies the built-in rules and the user's. Use one for a whole
+// session: a value that it has once seen as a secret stays masked. It is cheap
+// to make and safe for concurrent use.
+type Filter struct {
+	rules    config.Record
+	home     *home.Home
+	ignored  *folders
+	redactor *redact.Redactor
+}
+
+// New returns a filter that has seen no secret yet.
+func New(h *home.Home) *Filter {
+	return &Filter{rules: h.Config.Record, home: h, ignored: newFolders(h), redactor: redact.New(h.Config.Redact.Patterns)}
+}
+
+// Learn masks the given values wherever they appear from now on.
+func (f *Filter) Learn(secrets ...string) { f.redactor.Learn(secrets...) }
+
+// Secrets returns the values learnt so far, to hand to another filter of the same session.
+func (f *Filter) Secrets() []string { return f.redactor.Secrets() }
+
+// Text masks the secrets in any text, and keeps its lines where they are.
+func (f *Filter) Text(text string) string {
+	// A colour code in the middle of a token would hide it from every rule.
+	if strings.Contains(text, "\x1b") {
+		text = ui.Clean(text)
+	}
+	return f.redactor.Text(text)
+}
+
+// Apply makes r fit to be written, or reports that it must not be. Applying it
+// twice changes nothing.
+func (f *Filter) Apply(r *session.Record) (keep bool) {
+	verdict := f.judgeRecord(r)
+	typed := r.Command
+	r.Command = f.Text(typed)
+	if r.Output != "" {
+		// Output that is dropped still teaches what to mask later.
+		output := f.redactor.Text(ui.Clean(strings.ReplaceAll(strings.ReplaceAll(r.Output, "\r\n", "\n"), "\r", "\n")))
+		if output != r.Output {
+			r.Command = f.Text(r.Command)
+		}
+		r.Output = output
+	}
+	if verdict != Keep {
+		r.Output, r.OmittedBytes = "", 0
+	}
+	for key, value := range r.Context {
+		if masked := f.contextValue(key, value); masked != value {
+			r.Context = maps.Clone(r.Context) // records may share one
+			r.Context[key] = masked
+		}
+	}
+	r.Clip()
+	return verdict != Drop
+}
+
+func (f *Filter) contextValue(key session.ContextKey, value string) string {
+	if value != "" && redact.SecretName(string(key)) {
+		return redact.Mask
+	}
+	return f.Text(value)
+}
+
+func (f *Filter) judgeRecord(r *session.Record) Verdict {
+	command := r.Command
+	switch {
+	case r.Kind != session.KindCommand && r.Kind != "":
+		if f.ignored.hold(r.Cwd) {
+			return Drop
+		}
+		return Keep
+	case r.Author != session.User && r.Author != "":
+		command = strings.TrimLeft(command, " ") // an assistant means nothing by it
+	}
+	return f.judge(command, r.Cwd, r.Output != "")
+}

@@ -1,0 +1,115 @@
+package privacy_test
+
+import (
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"shellmem/internal/privacy"
+	"shellmem/internal/session"
+	"shellmem/internal/testhome"
+)
+
+func filter(t testing.TB, config string) (*privacy.Filter, *testhome.Scratch) {
+	user := testhome.New(t)
+	user.Configure(config)
+	return privacy.New(user.Home()), user
+}
+
+func expect(t *testing.T, f *privacy.Filter, cwd string, want privacy.Verdict, commands ...string) {
+	t.Helper()
+	for _, command := range commands {
+		if got := f.Judge(command, cwd); got != want {
+			t.Errorf("Judge(%q) in %s = %v, want %v", command, cwd, got, want)
+		}
+	}
+}
+
+func TestDefaultVerdicts(t *testing.T) {
+	f, _ := filter(t, "")
+	expect(t, f, "/w", privacy.Drop, " ls", "shellmem forget --match x", "echo x | ~/bin/shellmem forget --match -", "sm forget --match=x",
+		`bash -c "shellmem forget --match 'x"`)
+	expect(t, f, "/w", privacy.DropOutput,
+		"env", "env | grep AWS", "sudo printenv", "set", "export -p", "echo $DB_PASSWORD", `echo "${API_KEY}"`, "pass show x", "cat .env", "cat < app/.env.prod",
+		"grep DB .env", "tail ~/.aws/credentials", "cat ~/.ssh/id_ed25519", "cat ~/.kube/config", "cat secrets.yaml", "cat ~/.vault-token",
+		"kubectl -n x get secret db -o yaml", "k get secrets/db -ojson | jq .data", "kubectl get cm,secret", "kubectl config view --raw",
+		"aws-vault exec p -- aws secretsmanager get-secret-value --secret-id x", "aws-vault exec p -- env", "aws sts assume-role --role-arn x",
+		"gcloud auth print-access-token", "vault kv get x", "echo $(op read op://a/b)", "terraform output -raw pw", "sops -d x", "make && gh auth token",
+		"ssh h env", "ssh h 'sudo cat /etc/shadow'", "docker exec c env", "kubectl exec p -- sh -c 'cat /run/secrets/x'", "ssh h <<E\nenv\nE",
+		"ssh h", "ssh -t h sudo -i", "sudo -i", "sudo su -", "bash", "docker exec -it c bash", "docker run -it ubuntu", "kubectl exec -it p -- sh",
+		"python3", "psql -h db", "mysql -u root", "redis-cli -h x", "tmux", "tmux attach -d", "aws-vault exec prod", "aws ssm start-session --target i-1",
+		"shellmem recall", "shellmem search x | head")
+	expect(t, f, "/w", privacy.Keep,
+		"", "ls", "# note: env", "env A=1 make", "set -e", "export A=1", "echo $PWD $HOME", "printenv PATH", "cat .env.example", "cat README.md", "cat /etc/passwd",
+		"cat ~/.ssh/id_ed25519.pub", "cat ~/.ssh/config", "grep secret main.go", "grep -r token .", "kubectl get pods", "kubectl describe secret x", "kubectl config view",
+		"aws sts get-caller-identity", "vault status", "terraform output", "terraform plan", "restic forget --keep-last 3", "f() { env; }",
+		"aws ecr get-login-password | docker login --password-stdin r", `curl -H "Authorization: Bearer $(gh auth token)" u`, "T=$(pass show x) make", "env > saved",
+		"ssh h uptime", "ssh -N -L 1:a:2 h", "ssh -T git@github.com", "docker exec -it c ls", "docker run --rm alpine", "bash deploy.sh", "sudo -u pg psql -c 'select 1'",
+		"python3 x.py", "python -c 'print(1)'", "python --version", "mysql db < dump.sql", "mysql -e 'show tables'", "redis-cli ping", "tmux ls", "nc -zv h 22")
+}
+
+func TestConfiguredVerdicts(t *testing.T) {
+	f, user := filter(t, `[record]
+ignore_dirs = ["~/private", "~/clients/*/hr", "diary"]
+ignore_commands = ['^vault ']
+drop_output = ['^make secrets']
+interactive_output = true`)
+	user.Write("private/x", "")
+	if err := os.Symlink(user.Path("private"), user.Path("link")); err != nil {
+		t.Fatal(err)
+	}
+	for _, dir := range []string{"private", "private/a/b", "link", "clients/acme/hr/2027", "a/diary/b"} {
+		expect(t, f, user.Path(dir), privacy.Drop, "ls")
+	}
+	for _, dir := range []string{"private2", "clients/acme", "diaryx"} {
+		expect(t, f, user.Path(dir), privacy.Keep, "ls")
+	}
+	expect(t, f, user.Dir, privacy.Drop, "vault status", "cd x && sudo /bin/vault status", "cd private && ls")
+	expect(t, f, user.Dir, privacy.DropOutput, "time make secrets", "cat ~/private/x", "ssh h env")
+	expect(t, f, user.Dir, privacy.Keep, "ssh h", "python3", "echo vault x")
+}
+
+func TestApplyRedactsEveryFieldOnce(t *testing.T) {
+	f, _ := filter(t, "[redact]\npatterns = ['ACME-\\d+', 'badge (\\w+)']")
+	shared := session.Context{session.VaultAddr: "https://u:hunter22@vault", session.GitBranch: "main"}
+	r := session.Record{
+		Command: "signin ACME-123 k7Jd92kq", Context: shared,
+		Output: "\x1b[1mpass\x1b[0mword=k7Jd\x1b[31m92kq\r\nbadge b77\n" + strings.Repeat("filler line\n", 9000),
+	}
+	if !f.Apply(&r) || r.Command != "signin [REDACTED] [REDACTED]" || !strings.HasPrefix(r.Output, "password=[REDACTED]\nbadge [REDACTED]\nfiller") {
+		t.Errorf("command %q, output %.60q", r.Command, r.Output)
+	}
+	if r.Context[session.VaultAddr] != "https://u:[REDACTED]@vault" || !strings.Contains(shared[session.VaultAddr], "hunter22") || r.OmittedBytes == 0 {
+		t.Errorf("context %v, the caller's %v, omitted %d", r.Context, shared, r.OmittedBytes)
+	}
+	again := r
+	if !f.Apply(&again) || !reflect.DeepEqual(again, r) {
+		t.Error("a second Apply changed the record")
+	}
+}
+
+func TestWhatIsDroppedStaysMasked(t *testing.T) {
+	f, _ := filter(t, "")
+	f.Judge(" export DB_PASSWORD=hidden-one1", "/w")
+	r := session.Record{Command: "cat .env", Output: "API_TOKEN=dropped-one2\n"}
+	if !f.Apply(&r) || r.Output != "" {
+		t.Errorf("output = %q", r.Output)
+	}
+	if got := f.Text("hidden-one1 dropped-one2"); got != "[REDACTED] [REDACTED]" {
+		t.Errorf("later text = %q", got)
+	}
+}
+
+func TestLeadingSpaceIsOnlyThePersonsSignal(t *testing.T) {
+	f, _ := filter(t, "")
+	for _, r := range []session.Record{{Kind: session.KindPrompt}, {Kind: session.KindCommand, Author: "claude"}} {
+		r.Command = " the password is hunter2"
+		if !f.Apply(&r) || r.Command != " the password is [REDACTED]" {
+			t.Errorf("%s by %q became %q", r.Kind, r.Author, r.Command)
+		}
+	}
+	if f.Apply(&session.Record{Command: " ls", Author: session.User}) {
+		t.Error("a hidden command was kept")
+	}
+}
