@@ -82,7 +82,7 @@ type entry struct {
 func (e *entry) encode() []byte {
 	buf := make([]byte, 0, 192+len(e.Command))
 	for _, text := range [...]string{
-		string(e.ID), e.Command, string(e.Session), string(e.Kind), e.Project, string(e.ProjectID),
+		string(e.ID), e.Command, e.Expanded, string(e.Session), string(e.Kind), e.Project, string(e.ProjectID),
 		e.Cwd, string(e.State), e.Host, e.Shell, string(e.Author),
 	} {
 		buf = appendText(buf, text)
@@ -110,7 +110,7 @@ func decodeEntry(data []byte) (entry, error) {
 		return all[len(all)-len(in.Data)-n : len(all)-len(in.Data)]
 	}
 	var e entry
-	e.ID, e.Command, e.Session, e.Kind = session.ID(text()), text(), session.ID(text()), session.Kind(text())
+	e.ID, e.Command, e.Expanded, e.Session, e.Kind = session.ID(text()), text(), text(), session.ID(text()), session.Kind(text())
 	e.Project, e.ProjectID, e.Cwd, e.State = text(), session.ProjectID(text()), text(), session.State(text())
 	e.Host, e.Shell, e.Author = text(), text(), session.Author(text())
 	for n := in.Uint(); n > 0 && in.Err == nil; n-- {

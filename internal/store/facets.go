@@ -37,6 +37,15 @@ func KindOf(r *session.Record) string {
 	return KindConversation
 }
 
+// Head is what is indexed of a record apart from its output. Records with one
+// head are runs of one command.
+func Head(r *session.Record) string {
+	if r.Expanded == "" {
+		return r.Command
+	}
+	return r.Command + "\n" + r.Expanded
+}
+
 // Describer turns records into what the index takes. Neighbours mostly have
 // the same facets, which it shares between them.
 type Describer struct {
@@ -57,7 +66,7 @@ func (d *Describer) Doc(ref uint32, r *session.Record) index.Doc {
 	}
 	d.last = r
 	doc := index.Doc{
-		Ref: ref, Time: r.Started, Head: r.Command, Prose: KindOf(r) != KindCommand, Body: r.Output,
+		Ref: ref, Time: r.Started, Head: Head(r), Prose: KindOf(r) != KindCommand, Body: r.Output,
 		Project: string(r.ProjectID), Failed: r.Failed(), Facets: d.facets,
 	}
 	if !doc.Failed {

@@ -24,9 +24,10 @@ type meta struct {
 
 // Reader reads the store during a [View] or an [Update]. Not for concurrent use.
 type Reader struct {
-	data   database
-	meta   meta
-	blocks map[uint32]block
+	data     database
+	meta     meta
+	blocks   map[uint32]block
+	passages passageReader
 	// writer is set during an Update, when the index may lag behind the records.
 	writer *Writer
 }

@@ -178,13 +178,12 @@ type shelfPacker struct {
 	pending  []shelvedFile
 	passages []Passage
 	bytes    int
-	reader   passageReader
 }
 
 func (p *shelfPacker) move(f shelvedFile) error {
 	var passages []Passage
 	for n := f.From; n < f.To; n++ {
-		passage, err := p.reader.read(p.w.data, f.Segment, n)
+		passage, err := p.w.passages.read(p.w.data, f.Segment, n)
 		if err != nil {
 			return err
 		}

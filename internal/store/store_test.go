@@ -68,7 +68,7 @@ func list(t fataler, h *home.Home, q Query) (all []session.Record) {
 func TestRecordComesBackWhole(t *testing.T) {
 	h := testhome.New(t).Home()
 	want := session.Record{
-		ID: "a", Session: "s", Kind: session.KindReply, Project: "/w/p", ProjectID: "p", Cwd: "/w/p/ç", Command: "a\nb\x00\xff",
+		ID: "a", Session: "s", Kind: session.KindReply, Project: "/w/p", ProjectID: "p", Cwd: "/w/p/ç", Command: "a\nb\x00\xff", Expanded: "e",
 		Exit: new(-1), Started: time.Date(1969, 1, 2, 3, 4, 5, 678, time.FixedZone("", -3*3600)), DurationMS: 12, Output: "out",
 		OmittedBytes: 7, State: session.Interrupted, Host: "h", Shell: "zsh", Author: "kiro", Context: session.Context{"a": "1", "b": ""},
 	}

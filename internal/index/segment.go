@@ -1,0 +1,186 @@
+package index
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/RoaringBitmap/roaring/v2"
+)
+
+// Segment is an index being read. Not for concurrent use.
+type Segment struct {
+	Info
+	Source Source
+	Prefix []byte
+
+	allowed *roaring.Bitmap // nil for all
+	chunks  map[int][]byte
+}
+
+// InMemory indexes docs without storing anything.
+func InMemory(docs []Doc) *Segment {
+	src := &memory{values: map[string][]byte{}}
+	info, _ := Build(docs, nil, func(key, value []byte) error { // only the sink could fail
+		src.values[string(key)] = value
+		return nil
+	})
+	src.keys = slices.Sorted(maps.Keys(src.values))
+	return &Segment{Info: info, Source: src}
+}
+
+type memory struct {
+	keys   []string
+	values map[string][]byte
+}
+
+func (m *memory) Get(key []byte) ([]byte, error) { return m.values[string(key)], nil }
+
+func (m *memory) Scan(prefix, from []byte, yield func([]byte) bool) error {
+	i, _ := slices.BinarySearch(m.keys, string(from))
+	for i < len(m.keys) && strings.HasPrefix(m.keys[i], string(prefix)) && yield(m.values[m.keys[i]]) {
+		i++
+	}
+	return nil
+}
+
+func (s *Segment) need(key []byte) ([]byte, error) {
+	value, err := s.Source.Get(key)
+	if err == nil && value == nil {
+		err = ErrCorrupt
+	}
+	return value, err
+}
+
+// Row returns what is known of the document in row n.
+func (s *Segment) Row(n int) (Row, error) {
+	const cached = 64
+	chunk, ok := s.chunks[n/rowsPerChunk]
+	if !ok {
+		var err error
+		if chunk, err = s.need(chunkKey(s.Prefix, n/rowsPerChunk)); err != nil {
+			return Row{}, err
+		}
+		if s.chunks == nil || len(s.chunks) >= cached {
+			s.chunks = map[int][]byte{}
+		}
+		s.chunks[n/rowsPerChunk] = chunk
+	}
+	if at := n % rowsPerChunk * rowSize; at+rowSize <= len(chunk) {
+		return decodeRow(chunk[at:]), nil
+	}
+	return Row{}, ErrCorrupt
+}
+
+// Allowed yields the rows from first up to end that the filters let through.
+func (s *Segment) Allowed(first, end int, yield func(n int, row Row)) error {
+	if s.allowed != nil && (s.allowed.IsEmpty() || !s.allowed.IntersectsWithInterval(uint64(first), uint64(end))) {
+		return nil
+	}
+	n, last := first, chunkKey(s.Prefix, (end-1)/rowsPerChunk)
+	visit := func(chunk []byte) bool {
+		for at := n % rowsPerChunk * rowSize; at+rowSize <= len(chunk) && n < end; at, n = at+rowSize, n+1 {
+			if s.Allows(n) {
+				yield(n, decodeRow(chunk[at:]))
+			}
+		}
+		return n < end
+	}
+	var err error
+	if first/rowsPerChunk == (end-1)/rowsPerChunk {
+		var chunk []byte
+		chunk, err = s.need(last)
+		visit(chunk)
+	} else if first < end {
+		err = s.Source.Scan(key(s.Prefix, keyRows, ""), chunkKey(s.Prefix, first/rowsPerChunk), visit)
+	}
+	if err == nil && n < end {
+		return ErrCorrupt
+	}
+	return err
+}
+
+// Allows reports whether the filters let row n through.
+func (s *Segment) Allows(n int) bool { return s.allowed == nil || s.allowed.ContainsInt(n) }
+
+// Empty reports whether the filters let nothing through.
+func (s *Segment) Empty() bool { return s.Rows == 0 || s.allowed != nil && s.allowed.IsEmpty() }
+
+// Runs yields the allowed rows of the group with the given head, latest first.
+func (s *Segment) Runs(head string, yield func(n int, row Row)) error {
+	if s.Empty() || s.Texts[fieldHead] == 0 {
+		return nil
+	}
+	var first, rows int
+	err := ScanPages(s.Source, key(s.Prefix, keyGroups, ""), groupName(head), func(_, value []byte) bool {
+		in := Decoder{Data: value}
+		first, rows = int(in.Uint()), int(in.Uint())
+		return false
+	})
+	if err != nil || rows == 0 {
+		return err
+	}
+	return s.Allowed(first, first+rows, yield)
+}
+
+func (s *Segment) facet(facet string) (*roaring.Bitmap, error) {
+	rows := roaring.New()
+	data, err := s.Source.Get(facetKey(s.Prefix, facet))
+	if data != nil {
+		if _, err := rows.FromBuffer(data); err != nil {
+			return nil, errors.Join(ErrCorrupt, err)
+		}
+	}
+	return rows, err
+}
+
+// HasFacet reports whether any document has a facet that begins with prefix.
+func (s *Segment) HasFacet(prefix string) (found bool, err error) {
+	start := facetKey(s.Prefix, prefix)
+	err = s.Source.Scan(start, start, func([]byte) bool { found = true; return false })
+	return found, err
+}
+
+func (s *Segment) restrict(rows *roaring.Bitmap) {
+	if s.allowed != nil {
+		rows.And(s.allowed)
+	}
+	s.allowed = rows
+}
+
+// Require filters out the documents that have none of the facets.
+func (s *Segment) Require(anyOf ...string) error {
+	rows := roaring.New()
+	for _, facet := range anyOf {
+		more, err := s.facet(facet)
+		if err != nil {
+			return err
+		}
+		rows.Or(more)
+	}
+	s.restrict(rows)
+	return nil
+}
+
+// Between filters out the documents before since or not before until. Either may be zero.
+func (s *Segment) Between(since, until time.Time) error {
+	inside := func(second int64) bool {
+		return (since.IsZero() || second >= since.Unix()) && (until.IsZero() || second < until.Unix())
+	}
+	if s.Empty() || inside(s.First) && inside(s.Last) {
+		return nil
+	}
+	rows := roaring.New()
+	var err error
+	if (since.IsZero() || s.Last >= since.Unix()) && (until.IsZero() || s.First < until.Unix()) {
+		err = s.Allowed(0, s.Rows, func(n int, row Row) {
+			if inside(int64(row.Time)) {
+				rows.AddInt(n)
+			}
+		})
+	}
+	s.allowed = rows
+	return err
+}
