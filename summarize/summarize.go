@@ -110,6 +110,8 @@ type Diagnosis struct {
 	Line      string // states the error
 	Signature string // is equal when the same error is met again
 	Where     string // names the accounts and clusters in play, like [session.Fix.Where]
+	// Named means that something is missing, so that its name is the point of the error.
+	Named bool
 }
 
 // Diagnose finds the error of a command that failed.
@@ -121,7 +123,16 @@ func Diagnose(r *session.Record) Diagnosis {
 	if s.outcome != failed {
 		return Diagnosis{}
 	}
-	return Diagnosis{s.problem(), s.signature, s.where()}
+	return Diagnosis{s.problem(), s.signature, s.where(), s.complaint.symptom == missing}
+}
+
+// DiagnoseText is [Diagnose] for output whose command is not known.
+func DiagnoseText(output string) Diagnosis {
+	c := findComplaint(output)
+	if c.line == "" {
+		return Diagnosis{}
+	}
+	return Diagnosis{Line: shortMiddle(c.line, errorWidth), Signature: signature(c, "", nil), Named: c.symptom == missing}
 }
 
 // A Chore is a kind of command that proves code sound.
