@@ -7,9 +7,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
+	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 )
 
@@ -70,21 +70,27 @@ func (c Checkout) Branch() string {
 	return head[:min(len(head), 7)]
 }
 
-var remoteURL = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?mi)^\s*\[remote "([^"]+)"\][^\[]*?^\s*url\s*=\s*"?([^"\r\n]+)`)
-})
+// Merging reports whether a merge, or one of its kind, has stopped half-way.
+func (c Checkout) Merging() bool {
+	return slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "rebase-merge", "rebase-apply"}, func(name string) bool {
+		return inode(filepath.Join(c.gitDir, name)) != ""
+	})
+}
 
 // Remote is origin's address, else the first remote's, in [NormalRemote] form.
 func (c Checkout) Remote() string {
 	config, _ := os.ReadFile(filepath.Join(c.commonDir, "config"))
-	if !strings.Contains(string(config), "[remote") {
-		return ""
-	}
-	var address string
-	for _, m := range remoteURL().FindAllSubmatch(config, -1) {
-		if address == "" || string(m[1]) == "origin" {
-			address = string(m[2])
+	var section, address string
+	for line := range strings.Lines(string(config)) {
+		key, value, _ := strings.Cut(line, "=")
+		if key = strings.ToLower(strings.TrimSpace(key)); strings.HasPrefix(key, "[") {
+			section = key
+		} else if key == "url" && strings.HasPrefix(section, `[remote "`) && (address == "" || section == `[remote "origin"]`) {
+			address, section = strings.Trim(value, " \t\r\n\""), "" // a second url is a mirror
 		}
+	}
+	if strings.HasPrefix(address, ".") {
+		address = under(c.Root, address)
 	}
 	return NormalRemote(address)
 }
@@ -96,15 +102,20 @@ func (c Checkout) marks() []string {
 	if born := firstLine(filepath.Join(c.commonDir, "logs", "HEAD")); born != "" {
 		marks = append(marks, digest(born))
 	}
-	dir, err1 := os.Stat(c.commonDir)
 	// Inode numbers are reused; the file that git init wrote dates this one.
-	made, err2 := os.Stat(filepath.Join(c.commonDir, "description"))
-	if err1 == nil && err2 == nil {
-		if stat, ok := dir.Sys().(*syscall.Stat_t); ok {
-			marks = append(marks, digest(fmt.Sprint(stat.Ino, made.ModTime().UnixNano())))
-		}
+	if made, err := os.Stat(filepath.Join(c.commonDir, "description")); err == nil {
+		marks = append(marks, digest(fmt.Sprint(inode(c.commonDir), made.ModTime().UnixNano())))
 	}
 	return marks
+}
+
+// inode says which file on disk a path is, or nothing if it is missing.
+func inode(path string) string {
+	var stat syscall.Stat_t
+	if syscall.Stat(path, &stat) != nil {
+		return ""
+	}
+	return strconv.FormatUint(stat.Ino, 36)
 }
 
 func firstLine(path string) string {

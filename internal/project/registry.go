@@ -2,7 +2,6 @@ package project
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,16 +17,6 @@ import (
 	"shellmem/internal/textfile"
 )
 
-// entry is what one host knows about a project.
-type entry struct {
-	ID      session.ProjectID `json:"id"`
-	Name    string            `json:"name"`
-	Remotes []string          `json:"remotes,omitempty"` // the latest last
-	Paths   []string          `json:"paths,omitempty"`   // the latest last
-	Marks   []string          `json:"marks,omitempty"`
-	Added   string            `json:"added,omitempty"` // a folder registered by hand
-}
-
 // Registry lists the enrolled projects. It lives under memory.dir, one file a
 // host, so that it can be synced without conflicts. Not for concurrent use.
 type Registry struct {
@@ -36,6 +25,7 @@ type Registry struct {
 	local   []entry
 	foreign []entry
 	byRoot  map[string]Project
+	byID    map[session.ProjectID]*family // see [Registry.families]
 }
 
 // Open reads the registry.
@@ -44,30 +34,27 @@ func Open(h *home.Home) (*Registry, error) {
 	return r, r.load()
 }
 
-func (r *Registry) file() string {
-	return filepath.Join(r.home.MemoryDir, "hosts", SafeName(r.home.Host)+".projects.json")
-}
+// HostDir is the folder under memory.dir that only this host writes.
+func HostDir(h *home.Home) string { return filepath.Join(h.MemoryDir, "hosts", SafeName(h.Host)) }
+
+const registryFile = "projects.tsv"
+
+func (r *Registry) file() string { return filepath.Join(HostDir(r.home), registryFile) }
 
 func (r *Registry) load() error {
-	r.local, r.foreign, r.byRoot = nil, nil, map[string]Project{}
-	dir := filepath.Dir(r.file())
-	files, err := os.ReadDir(dir)
+	r.local, r.foreign, r.byRoot, r.byID = nil, nil, map[string]Project{}, nil
+	dir := filepath.Dir(HostDir(r.home))
+	hosts, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	for _, f := range files {
-		if !strings.HasSuffix(f.Name(), ".projects.json") {
-			continue
-		}
-		path := filepath.Join(dir, f.Name())
-		var entries []entry
-		data, err := textfile.Read(path)
-		if err == nil {
-			err = json.Unmarshal(data, &entries)
-		}
+	for _, host := range hosts {
+		path := filepath.Join(dir, host.Name(), registryFile)
+		data, err := os.ReadFile(path)
+		entries, bad := parseEntries(string(data))
 		if path != r.file() {
-			r.foreign = append(r.foreign, entries...) // a half-synced file is read next time
-		} else if r.local = entries; err != nil {
+			r.foreign = append(r.foreign, entries...) // what cannot be read is that host's to report
+		} else if r.local, err = entries, cmp.Or(err, bad); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
@@ -85,7 +72,7 @@ func (r *Registry) enroll(root string, added bool) (Project, error) {
 		return r.At(root), nil
 	}
 	if e, changed := r.identify(root); !changed && !added {
-		return e.project(), nil
+		return r.project(e), nil
 	}
 	release, err := lock.Exclusive(r.home.LockFile("projects"), 10*time.Second)
 	if err != nil {
@@ -100,23 +87,20 @@ func (r *Registry) enroll(root string, added bool) (Project, error) {
 		e.Added = root
 	}
 	r.local = append(slices.DeleteFunc(r.local, func(old entry) bool { return old.ID == e.ID }), e)
-	data, err := json.MarshalIndent(r.local, "", " ")
-	if err != nil {
-		return Project{}, err
+	r.byRoot, r.byID = map[string]Project{}, nil
+	var data []byte
+	for _, e := range r.local {
+		data = e.appendTo(data)
 	}
-	return e.project(), textfile.Write(r.file(), append(data, '\n'))
+	return r.project(e), textfile.Write(r.file(), data)
 }
 
 // All returns the enrolled projects of every host and the catch-all, by name.
 func (r *Registry) All() []Project {
 	all := []Project{r.catchAll()}
-	seen := map[session.ProjectID]bool{}
-	for i, e := range slices.Concat(r.local, r.foreign) {
-		if i >= len(r.local) {
-			e.Paths = nil
-		}
-		if !seen[e.ID] {
-			seen[e.ID], all = true, append(all, e.project())
+	for id, f := range r.families() {
+		if id == f.IDs[0] {
+			all = append(all, f.project())
 		}
 	}
 	slices.SortFunc(all, func(a, b Project) int { return cmp.Compare(a.Name, b.Name) })
@@ -146,15 +130,4 @@ func (r *Registry) Find(nameOrDir string) (Project, error) {
 
 func (r *Registry) catchAll() Project {
 	return Project{ID: CatchAll, Name: string(CatchAll), Root: r.userDir}
-}
-
-func (e entry) project() Project {
-	return Project{ID: e.ID, Name: SafeName(e.Name), Root: last(e.Paths), Remote: last(e.Remotes)}
-}
-
-func last(list []string) string {
-	if len(list) == 0 {
-		return ""
-	}
-	return list[len(list)-1]
 }

@@ -2,10 +2,10 @@ package project
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"shellmem/internal/session"
 )
@@ -39,7 +39,7 @@ func (r *Registry) At(root string) Project {
 		p = r.catchAll()
 		if root != "" && root != r.userDir && root != r.home.UserDir {
 			e, _ := r.identify(root)
-			p = e.project()
+			p = r.project(e)
 		}
 		r.byRoot[root] = p
 	}
@@ -58,40 +58,53 @@ func (r *Registry) identify(root string) (e entry, changed bool) {
 	if c, ok := checkoutAt(root); ok {
 		remote, marks = c.Remote(), c.marks()
 	}
-	sameRemote := func(e entry) bool { return slices.Contains(e.Remotes, remote) }
-	sameMark := func(e entry) bool {
-		return slices.ContainsFunc(marks, func(m string) bool { return slices.Contains(e.Marks, m) })
-	}
+	folder := inode(root)
+	sameRemote := func(e entry) bool { return remote != "" && e.Remote == remote }
+	sameMark := func(e entry) bool { return overlap(marks, e.Marks) }
 	samePlace := func(e entry) bool {
 		if !slices.Contains(e.Paths, root) {
 			return false
 		}
 		// Another repository may have taken the folder, or the place that this one left.
-		replaced := remote != "" && len(e.Remotes) > 0 && !sameRemote(e) || last(e.Paths) != root && len(marks) > 0
+		replaced := len(marks) > 0 && (last(e.Paths) != root || len(e.Marks) > 0 && e.Folder != folder && !sameRemote(e)) ||
+			remote != "" && e.Remote != "" && !sameRemote(e)
 		return sameMark(e) || !replaced
 	}
-	moved := func(e entry) bool { return sameMark(e) && !exists(last(e.Paths)) }
+	// A copy has the marks too, but then the original is still in its place.
+	moved := func(e entry) bool {
+		if !sameMark(e) {
+			return false
+		}
+		c, ok := checkoutAt(last(e.Paths))
+		return !ok || !overlap(c.marks(), e.Marks)
+	}
 
 	if i := firstMatch(r.local, samePlace, sameRemote, moved); i >= 0 {
 		e = r.local[i]
 	} else if i := slices.IndexFunc(r.foreign, sameRemote); i >= 0 {
-		e, changed = entry{ID: r.foreign[i].ID, Name: r.foreign[i].Name}, true
+		e, changed = entry{ID: r.foreign[i].ID, Name: r.foreign[i].Name, Since: r.foreign[i].Since}, true
 	} else {
 		e, changed = r.newEntry(root, remote), true
 	}
-	learn := func(list *[]string, value string, latest bool) {
-		if value == "" || last(*list) == value || !latest && slices.Contains(*list, value) {
-			return
+	if here := folder != ""; here && (last(e.Paths) != root || e.Folder != folder) || !slices.Contains(e.Paths, root) {
+		others := slices.DeleteFunc(slices.Clone(e.Paths), func(old string) bool { return old == root })
+		if e.Paths, changed = slices.Insert(others, 0, root), true; here {
+			e.Paths, e.Folder = append(e.Paths[1:], root), folder
 		}
-		*list = append(slices.DeleteFunc(slices.Clone(*list), func(old string) bool { return old == value }), value)
-		changed = true
 	}
-	learn(&e.Paths, root, exists(root))
-	learn(&e.Remotes, remote, true)
+	if remote != "" && remote != e.Remote {
+		e.Remote, changed = remote, true
+	}
 	for _, m := range marks {
-		learn(&e.Marks, m, false)
+		if !slices.Contains(e.Marks, m) {
+			e.Marks, changed = append(slices.Clone(e.Marks), m), true
+		}
 	}
 	return e, changed
+}
+
+func overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
 }
 
 // firstMatch applies the tests in order of strength, newest entries first.
@@ -117,18 +130,16 @@ func (r *Registry) newEntry(root, remote string) entry {
 	names := []string{base, base + "-" + SafeName(filepath.Base(filepath.Dir(root))), base + "-" + id[:6]}
 	name := base + "-" + id
 	if i := slices.IndexFunc(names, func(name string) bool {
-		return !strings.EqualFold(name, string(CatchAll)) &&
+		return !slices.Contains(reservedNames, strings.ToLower(name)) &&
 			!slices.ContainsFunc(all, func(e entry) bool { return strings.EqualFold(e.Name, name) })
 	}); i >= 0 {
 		name = names[i]
 	}
-	return entry{ID: session.ProjectID(id), Name: name}
+	return entry{ID: session.ProjectID(id), Name: name, Since: time.Now().UTC().Format("20060102T150405.000")}
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
+// reservedNames are those of the memory's own files and folders, and of devices on Windows.
+var reservedNames = []string{string(CatchAll), "global", "_global", "_runbook", "con", "prn", "aux", "nul"}
 
 // physical follows symbolic links, so that two ways into a folder are one project.
 func physical(dir string) string {
