@@ -1,0 +1,195 @@
+package memory
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"shellmem/internal/markdown"
+	"shellmem/internal/project"
+	"shellmem/internal/textfile"
+)
+
+// Every archive note has one writer, the host in its name. Runbook rows have a
+// folder of their own, so that a hint can find them without reading the rest.
+const (
+	runbookFolder = "_runbook"
+	globalFolder  = "_global"
+)
+
+func archiveName(p project.Project) string {
+	if p.ID == Global.ID {
+		return globalFolder
+	}
+	return p.Name
+}
+
+// archiveLeaving writes what the draft gave up to the archive, or to the spool if that cannot be reached.
+func (d *Draft) archiveLeaving() error {
+	name, host := archiveName(d.project), project.SafeName(d.home.Host)
+	notes := map[string][]*block{}
+	for _, b := range d.leaving {
+		month := day(cmp.Or(b.started(), b.entry.Date, d.now))[:len("2006-01")]
+		path := filepath.Join(name, name+"-"+month+"-"+host+".md")
+		if b.entry.Kind == KindFix {
+			path = filepath.Join(runbookFolder, name+"-runbook-"+host+".md")
+		}
+		notes[path] = append(notes[path], b)
+	}
+	for _, path := range slices.Sorted(maps.Keys(notes)) {
+		top := d.noteTop(path)
+		err := ErrUnreachable
+		if d.reach() {
+			err = d.addToNote(d.home.ArchiveDir, path, top, d.doc.lang, notes[path])
+		}
+		if err != nil {
+			if err := d.addToNote(d.spool(), path, top, d.doc.lang, notes[path]); err != nil {
+				return err
+			}
+		}
+	}
+	return d.keepLast()
+}
+
+// noteTop is the start of a new note: its properties, title and link.
+func (d *Draft) noteTop(path string) []byte {
+	name, host := archiveName(d.project), project.SafeName(d.home.Host)
+	period := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), name+"-"), "-"+host+".md")
+	top := fmt.Appendf(nil, "---\nproject: %s\nhost: %s\n", strconv.Quote("[["+name+"]]"), strconv.Quote(d.home.Host))
+	if period != "runbook" {
+		top = fmt.Appendf(top, "month: %q\n", period)
+	}
+	tags := ""
+	for _, tag := range d.home.Config.Archive.Tags {
+		if tag = obsidianTag(tag); tag != "" {
+			tags += "  - " + strconv.Quote(tag) + "\n"
+		}
+	}
+	top = fmt.Appendf(top, "%s---\n# %s\n", wrap("tags:\n", tags, ""), markdown.Inline(d.project.Name+" · "+period+" · "+d.home.Host))
+	return fmt.Appendf(top, "%s\n\n[[%s]]\n", strings.TrimSpace(mark("").with(fieldProject, string(d.project.ID)).comment()), name)
+}
+
+func obsidianTag(tag string) string {
+	tag = strings.Trim(strings.Map(func(r rune) rune {
+		if r < unicode.MaxASCII && !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '/' || unicode.IsSpace(r) {
+			return '-'
+		}
+		return r
+	}, tag), "-/")
+	if tag != "" && strings.Trim(tag, digits) == "" {
+		return "_" + tag // a number alone is no tag
+	}
+	return tag
+}
+
+// addToNote adds the blocks that a note lacks. A new note starts with top.
+func (v *visit) addToNote(root, path string, top []byte, lang language, blocks []*block) error {
+	note, err := readSource(filepath.Join(root, path))
+	if err != nil {
+		return err
+	}
+	if _, _, found := conflictSides(note.raw); found {
+		return fmt.Errorf("%s is in an unfinished Git merge", note.path)
+	}
+	if len(note.raw) > 0 {
+		top = note.raw
+	}
+	doc := parse(top, blocks[0].entry.owner, lang)
+	doc.archive = true
+	have := map[string]bool{}
+	for _, b := range doc.of() {
+		have[b.essence()] = true
+	}
+	for _, b := range blocks {
+		if b.form == formSession || !have[b.essence()] {
+			if old := doc.byID[b.entry.ID]; old != nil && old.ours() && old.form == formRow {
+				doc.remove(old)
+			}
+			doc.adopt(b)
+		}
+	}
+	if data := doc.bytes(); !bytes.Equal(data, note.raw) {
+		if err := writeOver(note, data); err != nil {
+			return err
+		}
+		v.saved.Changed = append(v.saved.Changed, note.path)
+	}
+	if root == v.spool() {
+		return nil
+	}
+	name, _, _ := strings.Cut(path, "/")
+	if name == runbookFolder {
+		name, _, _ = cutLast(filepath.Base(path), "-runbook-")
+	}
+	return errors.Join(v.markUsed(), writeProjectNote(root, name))
+}
+
+// essence is the same for an entry wherever it is filed.
+func (b *block) essence() string {
+	return digest(append([]string{string(b.entry.Kind), b.entry.String(), day(b.entry.Date)}, b.entry.More...)...)
+}
+
+// writeProjectNote makes the note that a project's others link to. It is
+// written once and is the same on every machine, so it cannot conflict.
+func writeProjectNote(root, name string) error {
+	path := filepath.Join(root, name, name+".md")
+	if _, err := os.Lstat(path); err == nil {
+		return nil
+	}
+	return textfile.Write(path, projectNote(name))
+}
+
+func projectNote(name string) []byte {
+	return fmt.Appendf(nil, "# %s\n\nThis project's archived sessions, tasks and notes link here: see the backlinks. The rest of this note is yours.\n", markdown.Inline(name))
+}
+
+// keptWorktrees bounds the last sessions that are kept at hand for one project.
+const keptWorktrees = 4
+
+// keepLast keeps each working tree's last archived session beside the hot
+// files, where recall finds it without the vault, and from any machine.
+func (d *Draft) keepLast() error {
+	sessions := slices.DeleteFunc(slices.Clone(d.leaving), func(b *block) bool { return b.form != formSession })
+	if len(sessions) == 0 {
+		return nil
+	}
+	file, err := readSource(filepath.Join(project.HostDir(d.home), string(d.project.ID)+".last"))
+	if err != nil {
+		return err
+	}
+	sessions = append(sessions, parse(file.raw, d.project, d.lang).of(KindSession)...)
+	slices.SortStableFunc(sessions, func(a, b *block) int { return b.entry.Date.Compare(a.entry.Date) })
+	doc := parse(nil, d.project, d.doc.lang)
+	kept := map[string]bool{}
+	for _, b := range sessions {
+		if tree := b.mark.get(fieldWorktree); !kept[tree] && (len(kept) < keptWorktrees || tree == "") && doc.byID[b.entry.ID] == nil {
+			kept[tree] = true
+			doc.adopt(b)
+		}
+	}
+	if data := doc.bytes(); !bytes.Equal(data, file.raw) {
+		return textfile.Write(file.path, data)
+	}
+	return nil
+}
+
+func (d *Draft) lastSessions() ([]*block, error) {
+	var sessions []*block
+	for _, path := range d.hostFiles(d.project, ".last") {
+		file, err := readSource(path)
+		if err != nil {
+			return nil, err
+		} else if file.raw != nil {
+			sessions = append(sessions, parse(file.raw, d.project, d.lang).of(KindSession)...)
+		}
+	}
+	return sessions, nil
+}

@@ -1,0 +1,191 @@
+package memory
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"shellmem/internal/project"
+	"shellmem/internal/textfile"
+)
+
+// Each change leaves the file as it was before, and as it was after, so that
+// undo can take back the change alone and keep what was typed since.
+const (
+	stampLayout  = "20060102-150405.000000"
+	suffixBefore = ".before.md"
+	suffixAfter  = ".after.md"
+	suffixUndone = ".undone.md"
+	suffixCopy   = ".conflict.md"
+	keptBackups  = 20
+)
+
+// ErrNothingToUndo means that there is no backup to go back to.
+var ErrNothingToUndo = errors.New("nothing to undo")
+
+func (b *Book) backupDir(p project.Project) string {
+	return filepath.Join(b.home.Data("backups"), "memory", string(p.ID))
+}
+
+// stamps lists a project's backups of one kind, oldest first.
+func stamps(files []string, suffix string) []string {
+	var found []string
+	for _, name := range files {
+		if stamp, ok := strings.CutSuffix(name, suffix); ok {
+			found = append(found, stamp)
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+// keep writes a backup and drops the oldest of its kind. It is not synced: the
+// file that it backs up is replaced atomically, so a crash needs no backup.
+func (v *visit) keep(p project.Project, name, suffix string, data []byte) error {
+	dir := v.backupDir(p)
+	old := stamps(names(dir), suffix)
+	if len(old) == 0 {
+		if err := os.MkdirAll(dir, textfile.DirMode); err != nil {
+			return err
+		}
+	}
+	err := os.WriteFile(filepath.Join(dir, name+suffix), data, textfile.FileMode)
+	for _, stamp := range old[:max(0, len(old)+1-keptBackups)] {
+		err = errors.Join(err, removeFile(filepath.Join(dir, stamp+suffix)))
+	}
+	return err
+}
+
+func (v *visit) backUp(p project.Project, before, after []byte) error {
+	return errors.Join(v.keep(p, v.stamp, suffixAfter, after), v.keep(p, v.stamp, suffixBefore, before))
+}
+
+func (v *visit) backUpCopy(p project.Project, s source) error {
+	return v.keep(p, v.stamp+"-"+digest(s.path), suffixCopy, s.raw)
+}
+
+func (v *visit) dropBackup(p project.Project, stamp string) error {
+	path := filepath.Join(v.backupDir(p), stamp)
+	return errors.Join(removeFile(path+suffixBefore), removeFile(path+suffixAfter))
+}
+
+// Undone is what [Book.Undo] did to one file.
+type Undone struct {
+	Path       string
+	Back, Gone []Entry
+}
+
+// Undo takes back the last change to the files in scope; called again, the one
+// before it. Edits made by hand since then stay.
+func (b *Book) Undo(scope []project.Project) (undone []Undone, err error) {
+	err = b.write(func(v *visit) error {
+		var last string
+		var touched []project.Project
+		for _, p := range v.scope(scope) {
+			if all := stamps(names(v.backupDir(p)), suffixBefore); len(all) > 0 && all[len(all)-1] >= last {
+				if all[len(all)-1] > last {
+					touched = nil
+				}
+				last, touched = all[len(all)-1], append(touched, p)
+			}
+		}
+		if last == "" {
+			return ErrNothingToUndo
+		}
+		for _, p := range touched {
+			u, err := v.undo(p, last)
+			if err != nil {
+				return err
+			}
+			undone = append(undone, u)
+		}
+		return nil
+	})
+	return undone, err
+}
+
+func (v *visit) undo(p project.Project, stamp string) (Undone, error) {
+	u := Undone{Path: v.Path(p)}
+	d, err := v.open(p)
+	before, err1 := readSource(filepath.Join(v.backupDir(p), stamp+suffixBefore))
+	after, err2 := readSource(filepath.Join(v.backupDir(p), stamp+suffixAfter))
+	if err = errors.Join(err, err1, err2); err != nil {
+		return u, err
+	} else if d.blocked != "" || d.foreign {
+		return u, errors.New(u.Path + " cannot be changed until it is merged\nrun 'shellmem doctor' to see how")
+	}
+	data, emptied := before.raw, len(bytes.TrimSpace(d.file.raw)) == 0 && len(after.raw) > 0
+	if emptied {
+		data = after.raw // losing the whole file was the last change
+	} else if !bytes.Equal(d.file.raw, after.raw) {
+		doc := parse(d.file.raw, p, v.lang)
+		mergeChanges(doc, parse(after.raw, p, v.lang), parse(before.raw, p, v.lang))
+		data = doc.bytes()
+	}
+	if err := v.keep(p, v.stamp, suffixUndone, d.file.raw); err != nil {
+		return u, err
+	}
+	if len(data) == 0 {
+		err = removeFile(u.Path)
+	} else {
+		err = textfile.Write(u.Path, data)
+	}
+	if err == nil && !emptied {
+		err = v.dropBackup(p, stamp)
+	}
+	if err != nil {
+		return u, err
+	}
+	was, is := parse(d.file.raw, p, v.lang), parse(data, p, v.lang)
+	u.Back, u.Gone = is.missingFrom(was), was.missingFrom(is)
+	if len(d.copies) == 0 {
+		d.tombs.observe(is, v.now)
+	}
+	return u, d.tombs.save()
+}
+
+func (d *document) missingFrom(other *document) []Entry {
+	var missing []Entry
+	for _, b := range d.of() {
+		if same := other.byID[b.entry.ID]; !b.silent() && (same == nil || same.version() != b.version()) {
+			missing = append(missing, b.entry)
+		}
+	}
+	return missing
+}
+
+// EditByHand hands a project's file to an editor, creating it if need be, so
+// that [Book.Undo] can take the edit back. No lock is held meanwhile.
+func (b *Book) EditByHand(p project.Project, editor func(path string) error) error {
+	var before source
+	err := b.write(func(v *visit) (err error) {
+		if p, err = v.enroll(p); err != nil {
+			return err
+		}
+		if before, err = readSource(v.Path(p)); err != nil || before.raw != nil {
+			return err
+		}
+		before.raw = newDocument(p, v.lang).bytes()
+		return textfile.Write(before.path, before.raw)
+	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(editor(before.path), b.write(func(v *visit) error {
+		after, err := readSource(before.path)
+		if err != nil || bytes.Equal(after.raw, before.raw) {
+			return err
+		}
+		if err := v.backUp(p, before.raw, after.raw); err != nil {
+			return err
+		}
+		d, err := v.open(p)
+		if err != nil {
+			return err
+		}
+		return d.tombs.save()
+	}))
+}

@@ -1,0 +1,70 @@
+package memory
+
+import (
+	"fmt"
+	"strings"
+
+	"shellmem/internal/health"
+	"shellmem/internal/home"
+	"shellmem/internal/project"
+	"shellmem/internal/ui"
+)
+
+// Check reports on the hot files and the archive. It changes nothing.
+func Check(h *home.Home) []health.Finding {
+	projects, err := project.Open(h)
+	if err != nil {
+		return []health.Finding{{Check: "projects", Detail: err.Error(), Fix: "repair that file; without it, projects are enrolled again as you visit them"}}
+	}
+	v := Open(h, projects).visit()
+	var found []health.Finding
+	files := 0
+	for _, p := range v.scope(nil) {
+		d, err := v.load(p)
+		if err != nil {
+			found = append(found, health.Finding{Check: "memory", Detail: err.Error(), Fix: "make the file readable"})
+			continue
+		}
+		if found = append(found, d.check()...); !d.fresh {
+			files++
+		}
+	}
+	if len(found) == 0 {
+		found = append(found, health.Finding{Check: "memory", Detail: ui.Count(files, "hot file") + " in " + h.Abbreviate(h.MemoryDir)})
+	}
+	archive := health.Finding{Check: "archive", Detail: h.Abbreviate(h.ArchiveDir)}
+	if waiting, _ := notesIn(v.spool()); !v.reach() {
+		archive.Detail += fmt.Sprintf(" cannot be reached; %s waiting in %s", ui.Count(len(waiting), "note"), h.Abbreviate(v.spool()))
+		archive.Fix = "mount it or, if it is new or was emptied on purpose, create it and put any file in it; then run 'shellmem save'"
+	} else if len(waiting) > 0 {
+		archive.Detail += fmt.Sprintf(": %s waiting in %s", ui.Count(len(waiting), "note"), h.Abbreviate(v.spool()))
+		archive.Fix = "run 'shellmem save', which moves them or says why it cannot"
+	}
+	return append(found, archive)
+}
+
+func (d *Draft) check() []health.Finding {
+	var found []health.Finding
+	path := d.home.Abbreviate(d.file.path)
+	report := func(detail, fix string) {
+		found = append(found, health.Finding{Check: "memory", Detail: detail, Fix: fix})
+	}
+	if d.blocked != "" {
+		report(path+" is left alone, because "+d.blocked+"; its updates wait", "finish the merge, or let the sync finish; then run 'shellmem save'")
+	} else if len(d.copies) > 0 {
+		report(fmt.Sprintf("%s has a conflict copy, %s", path, d.home.Abbreviate(d.copies[0].path)), "run 'shellmem save' to merge it")
+	}
+	for _, problem := range d.unmerged {
+		report(problem, "take what you want from that copy, then delete it")
+	}
+	if fixed := d.fixedLines(); fixed > MaxLines {
+		report(fmt.Sprintf("%s has %d lines that are pinned, pending or your own, over the limit of %d", path, fixed, MaxLines),
+			"shorten it with 'shellmem memory edit"+scopeFlag(d.project)+"'; 'shellmem review' shows what is idle")
+	}
+	for _, b := range d.doc.of(KindNote) {
+		if it := parseItem(b.lines[0], b.section); it.ttl > 0 && it.date != "" && b.entry.Date.IsZero() {
+			report(fmt.Sprintf("%s: %q may be day first or month first, so that note never expires", path, strings.TrimSpace(it.date)), "write the date as YYYY-MM-DD")
+		}
+	}
+	return found
+}

@@ -1,0 +1,174 @@
+package memory
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+
+	"shellmem/internal/project"
+	"shellmem/internal/textfile"
+)
+
+var errOvertaken = errors.New("keeps changing; wait until the other program has finished with it")
+
+// Batch makes several changes to one file in one write. If the file is edited
+// meanwhile, change runs again on the new text.
+func (b *Book) Batch(p project.Project, change func(*Draft) error) error {
+	return b.write(func(v *visit) error {
+		p, err := v.enroll(p)
+		if err != nil {
+			return err
+		}
+		return v.edit(p, change)
+	})
+}
+
+// enroll makes a project's name permanent before a file is named after it.
+func (v *visit) enroll(p project.Project) (project.Project, error) {
+	if p.Root == "" || v.projects.At(p.Root).ID != p.ID {
+		return p, nil
+	}
+	return v.projects.Enroll(p.Root)
+}
+
+func (v *visit) edit(p project.Project, change func(*Draft) error) error {
+	for attempt := 1; ; attempt++ {
+		d, err := v.open(p)
+		if err == nil {
+			err = change(d)
+		}
+		if err == nil {
+			err = d.commit()
+		}
+		if !errors.Is(err, errOvertaken) || attempt == 10 {
+			return err
+		}
+	}
+}
+
+// open loads a file, and notes what was deleted from it since the last look.
+func (v *visit) open(p project.Project) (*Draft, error) {
+	d, err := v.load(p)
+	if err != nil {
+		return nil, err
+	}
+	l, err := d.ledger()
+	if err != nil {
+		return nil, err
+	}
+	if d.fresh {
+		// A missing file may be on its way from another machine: nothing in it was deleted.
+		for key := range l.own {
+			l.release(key)
+		}
+		return d, nil
+	}
+	foldTwins(d.doc, l)
+	l.observe(d.doc, d.file.modified)
+	return d, nil
+}
+
+// commit writes in the order that loses nothing if it is cut short: the
+// archive, the backup, the file, the ledger, and only then removes the copies.
+func (d *Draft) commit() error {
+	if d.blocked == "" {
+		d.fit()
+	}
+	if err := d.archiveLeaving(); err != nil {
+		return err
+	}
+	data := d.doc.bytes()
+	switch {
+	case d.blocked != "":
+		d.notices = append(d.notices, "left alone, because "+d.blocked+"; its updates wait")
+		d.held = append(d.held, d.project.ID)
+		if d.waiting || !bytes.Equal(data, d.base) {
+			if err := errors.Join(textfile.Write(d.waitingFile(d.project, ".base"), d.base), textfile.Write(d.waitingFile(d.project, ".md"), data)); err != nil {
+				return err
+			}
+		}
+	case d.fresh && len(d.doc.of()) == 0:
+	case !bytes.Equal(data, d.file.raw):
+		if err := d.replace(data); err != nil {
+			return err
+		}
+	}
+	if d.fresh && len(d.doc.of()) == 0 {
+		return d.tombs.save()
+	}
+	d.tombs.observe(d.doc, time.Time{})
+	if err := d.tombs.save(); err != nil {
+		return err
+	}
+	for _, notice := range d.notices {
+		d.saved.Notices = append(d.saved.Notices, d.home.Abbreviate(d.file.path)+": "+notice)
+	}
+	d.saved.Notices = append(d.saved.Notices, d.unmerged...)
+	if d.blocked != "" {
+		return nil
+	}
+	return d.clearMerged()
+}
+
+func (d *Draft) replace(data []byte) error {
+	before := d.file.raw
+	if d.foreign {
+		// Under this name, the file's own project finds it as a conflict copy.
+		aside := strings.TrimSuffix(d.file.path, ".md") + ".sync-conflict-" + d.stamp + ".md"
+		if err := os.Rename(d.file.path, aside); err != nil {
+			return err
+		}
+		clear(d.listings)
+		before = nil
+	}
+	if err := d.backUp(d.project, before, data); err != nil {
+		return err
+	}
+	if err := writeOver(source{path: d.file.path, raw: before}, data); err != nil {
+		return errors.Join(err, d.dropBackup(d.project, d.stamp))
+	}
+	d.saved.Changed = append(d.saved.Changed, d.file.path)
+	return nil
+}
+
+func (d *Draft) clearMerged() error {
+	for _, s := range d.copies {
+		if err := d.backUpCopy(d.project, s); err != nil {
+			return err
+		}
+		if now, err := readSource(s.path); err != nil {
+			return err
+		} else if !bytes.Equal(now.raw, s.raw) {
+			continue // it is merged again at the next save
+		}
+		if err := removeFile(s.path); err != nil {
+			return err
+		}
+		d.saved.Notices = append(d.saved.Notices, "merged "+d.home.Abbreviate(s.path)+", which is now among the backups")
+	}
+	if !d.waiting {
+		return nil
+	}
+	return errors.Join(removeFile(d.waitingFile(d.project, ".md")), removeFile(d.waitingFile(d.project, ".base")))
+}
+
+func removeFile(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// writeOver replaces a file, unless it has changed since it was read.
+func writeOver(old source, data []byte) error {
+	return textfile.WriteIf(old.path, data, func() error {
+		if now, err := readSource(old.path); err != nil || bytes.Equal(now.raw, old.raw) {
+			return err
+		}
+		return fmt.Errorf("%s %w", old.path, errOvertaken)
+	})
+}

@@ -1,0 +1,155 @@
+// Package memory keeps the hot Markdown files and the archive behind them.
+//
+// Start with [Open]. The files are the truth, and people edit them: a write
+// changes only the lines that it means to, follows a backup, is atomic, and is
+// done again if the file changed meanwhile. What leaves a hot file by itself
+// goes to the archive, and what was deleted does not come back. Reading takes
+// no lock and writes nothing. Callers redact text before they hand it in.
+package memory
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"shellmem/internal/home"
+	"shellmem/internal/lock"
+	"shellmem/internal/project"
+	"shellmem/internal/session"
+)
+
+// MaxLines is the length that a hot file stays within.
+const MaxLines = 500
+
+// Global stands for the global file wherever a project is asked for.
+var Global = project.Project{ID: "global", Name: "global"}
+
+// With is the usual scope: a project and the global file. A nil scope is every file.
+func With(p project.Project) []project.Project {
+	if p.ID == Global.ID {
+		return []project.Project{Global}
+	}
+	return []project.Project{p, Global}
+}
+
+// Book is one user's memory. Like the registry, it is not for concurrent use.
+type Book struct {
+	Now func() time.Time
+
+	home     *home.Home
+	projects *project.Registry
+}
+
+// Open touches no file.
+func Open(h *home.Home, projects *project.Registry) *Book {
+	return &Book{Now: time.Now, home: h, projects: projects}
+}
+
+// Path is where a project's hot file is, or will be.
+func (b *Book) Path(p project.Project) string {
+	if p.ID == Global.ID {
+		return b.home.GlobalFile
+	}
+	return filepath.Join(b.projectsDir(), p.Name+".md")
+}
+
+func (b *Book) projectsDir() string { return filepath.Join(b.home.MemoryDir, "projects") }
+
+// visit is one operation: it has one time, and lists each folder once.
+type visit struct {
+	*Book
+	now      time.Time
+	lang     language
+	stamp    string // names this operation's backups
+	listings map[string][]string
+	held     []session.ProjectID // whose files were left alone
+	saved    Saved
+}
+
+func (b *Book) visit() *visit {
+	return &visit{Book: b, now: b.Now(), lang: preferredLanguage(b.home), listings: map[string][]string{}}
+}
+
+// write runs an operation that changes files, in turn with other processes.
+func (b *Book) write(operation func(*visit) error) error {
+	release, err := lock.Exclusive(b.home.LockFile("memory"), 30*time.Second)
+	if err != nil {
+		return err
+	}
+	defer release()
+	v := b.visit()
+	v.stamp = time.Now().UTC().Format(stampLayout)
+	return operation(v)
+}
+
+func names(dir string) []string {
+	f, err := os.Open(dir)
+	if err != nil {
+		return nil // reading a file in it gives the error that matters
+	}
+	defer f.Close()
+	found, _ := f.Readdirnames(-1)
+	return slices.DeleteFunc(found, func(name string) bool { return name[0] == '.' || name[0] == '~' })
+}
+
+func (v *visit) list(dir string) []string {
+	found, ok := v.listings[dir]
+	if !ok {
+		found = names(dir)
+		v.listings[dir] = found
+	}
+	return found
+}
+
+func (v *visit) hostDirs() []string {
+	top := filepath.Dir(project.HostDir(v.home))
+	dirs, ok := v.listings[top]
+	if !ok {
+		hosts, _ := os.ReadDir(top) // the registry has read it, and reported any error
+		for _, host := range hosts {
+			if host.IsDir() {
+				dirs = append(dirs, filepath.Join(top, host.Name()))
+			}
+		}
+		v.listings[top] = dirs
+	}
+	return dirs
+}
+
+// strayID stands in for the project of a file that no machine has enrolled.
+func strayID(name string) session.ProjectID { return session.ProjectID("file-" + digest(name)) }
+
+// scope resolves nil to the global file and every project that has a file.
+func (v *visit) scope(scope []project.Project) []project.Project {
+	if scope != nil {
+		return scope
+	}
+	claimed := map[string]bool{}
+	for _, name := range v.list(v.projectsDir()) {
+		if base, ok := strings.CutSuffix(name, ".md"); ok && filepath.Join(v.projectsDir(), name) != v.home.GlobalFile {
+			base, _ = cutConflict(base)
+			claimed[base] = false
+		}
+	}
+	scope = []project.Project{Global}
+	for _, p := range v.projects.All() {
+		found := false
+		for _, name := range v.projects.Aliases(p).Names {
+			if _, ok := claimed[name]; ok {
+				claimed[name], found = true, true
+			}
+		}
+		if found {
+			scope = append(scope, p)
+		}
+	}
+	for name, taken := range claimed {
+		if !taken {
+			scope = append(scope, project.Project{ID: strayID(name), Name: name})
+		}
+	}
+	slices.SortFunc(scope[1:], func(a, b project.Project) int { return strings.Compare(a.Name, b.Name) })
+	return scope
+}

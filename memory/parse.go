@@ -1,0 +1,221 @@
+package memory
+
+import (
+	"slices"
+	"strings"
+
+	"shellmem/internal/markdown"
+	"shellmem/internal/project"
+)
+
+// parse never fails: what it does not understand becomes text. The language is
+// that of the headings, and the given one if they do not tell.
+func parse(raw []byte, owner project.Project, lang language) *document {
+	text, bom := decode(raw)
+	lines := splitLines(text)
+	d := &document{owner: owner, lang: lang, bom: bom, eol: "\n", byID: make(map[string]*block, len(lines))}
+	if len(lines) > 0 && chomp(lines[0]) != lines[0] {
+		d.eol = lines[0][len(chomp(lines[0])):]
+	}
+	blocks := make([]block, 0, len(lines))
+	for at := 0; at < len(lines); {
+		f, n := measure(lines[at:], at == 0)
+		if f == formText && len(blocks) > 0 && strings.Contains(lines[at], "|") {
+			if above := blocks[len(blocks)-1].form; above == formTableHead || above == formRow {
+				f, n = formRow, 1
+			}
+		}
+		blocks = append(blocks, block{form: f, lines: lines[at : at+n : at+n]})
+		d.blocks = append(d.blocks, &blocks[len(blocks)-1])
+		at += n
+	}
+	d.locate()
+	for _, b := range d.blocks {
+		d.read(b)
+	}
+	return d
+}
+
+func splitLines(text string) []string {
+	if !strings.Contains(text, "\n") && strings.Contains(text, "\r") {
+		return slices.DeleteFunc(strings.SplitAfter(text, "\r"), func(line string) bool { return line == "" })
+	}
+	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
+}
+
+// measure returns the form and length of the block that opens lines.
+func measure(lines []string, top bool) (form, int) {
+	first, second := strings.TrimSpace(lines[0]), ""
+	if len(lines) > 1 {
+		second = strings.TrimSpace(lines[1])
+	}
+	switch {
+	case first == "":
+		return formBlank, 1
+	case top && first == "---" && strings.Contains(second, ":") && !strings.HasPrefix(second, "#"):
+		if n := through(lines, func(line string) bool { return line == "---" }); n > 1 {
+			return formFront, n
+		}
+	case strings.HasPrefix(first, markOpen) && strings.HasSuffix(first, markClose):
+		return formOwner, 1
+	case strings.HasPrefix(first, "<!--") && !strings.Contains(first, "-->"):
+		return formText, through(lines, func(line string) bool { return strings.Contains(line, "-->") })
+	case first == "%%":
+		return formText, through(lines, func(line string) bool { return line == "%%" })
+	case fenceOf(first) != "":
+		return formText, through(lines, closes(fenceOf(first)))
+	case headingLevel(lines[0]) > 0:
+		if n := sessionLength(lines); n > 0 {
+			return formSession, n
+		}
+		return formHeading, 1
+	case isRule(first):
+	case bulletOf(lines[0]) != "":
+		return formItem, itemLength(lines)
+	case strings.Contains(first, "|") && strings.Contains(second, "|") && strings.Contains(second, "-") && strings.Trim(second, "|-: \t") == "":
+		return formTableHead, 2
+	case first[0] == '|':
+		return formRow, 1
+	case len(second) > 2 && (strings.Trim(second, "=") == "" || strings.Trim(second, "-") == ""):
+		return formHeading, 2
+	}
+	return formText, 1
+}
+
+// through counts the lines up to the one that ends a block, or is 1 if none does.
+func through(lines []string, ends func(string) bool) int {
+	return 2 + slices.IndexFunc(lines[1:], func(line string) bool { return ends(strings.TrimSpace(line)) })
+}
+
+func fenceOf(line string) string {
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return ""
+	}
+	info := strings.TrimLeft(line, line[:1])
+	if line[0] == '`' && strings.Contains(info, "`") {
+		return ""
+	}
+	return line[:len(line)-len(info)]
+}
+
+func closes(fence string) func(string) bool {
+	return func(line string) bool { return strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == "" }
+}
+
+func isRule(line string) bool {
+	return len(line) > 2 && strings.Contains("-*_", line[:1]) && strings.Trim(line, line[:1]+" ") == "" && strings.Count(line, line[:1]) > 2
+}
+
+func indent(line string) int {
+	lead := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	return len(lead) + 3*strings.Count(lead, "\t")
+}
+
+func headingLevel(line string) int {
+	if indent(line) > 3 {
+		return 0
+	}
+	line = strings.TrimLeft(line, " ")
+	title := strings.TrimLeft(line, "#")
+	level := len(line) - len(title)
+	// "#word" is a tag, but "##Word" can only be a heading with its space forgotten.
+	if level > 6 || isBlank(title) || level == 1 && title[0] != ' ' && title[0] != '\t' {
+		return 0
+	}
+	return level
+}
+
+// bulletOf returns a list item's marker with the space around it, or nothing.
+func bulletOf(line string) string {
+	rest := strings.TrimLeft(line, " \t")
+	markers := []string{"-", "*", "+", "•", "–"}
+	if number := strings.TrimLeft(rest, digits); number != rest {
+		rest, markers = number, []string{".", ")"}
+	}
+	for _, marker := range markers {
+		if after, ok := strings.CutPrefix(rest, marker); ok {
+			if text := strings.TrimLeft(after, " \t\u00a0"); text != after {
+				return line[:len(line)-len(text)]
+			}
+		}
+	}
+	return ""
+}
+
+// itemLength takes in what is indented under a list item.
+func itemLength(lines []string) int {
+	n, depth := 1, indent(lines[0])
+	for at := 1; at < len(lines); at++ {
+		if isBlank(lines[at]) {
+			continue
+		} else if indent(lines[at]) < depth+2 {
+			break
+		}
+		n = at + 1
+	}
+	return n
+}
+
+// locate tells each block which section it is in, and finds the file's language.
+func (d *document) locate() {
+	var open []*block
+	var here place
+	var votes [3]int
+	for _, b := range d.blocks {
+		switch b.form {
+		case formHeading:
+			b.level = levelOf(b.lines)
+			open = slices.DeleteFunc(open, func(h *block) bool { return h.level >= b.level })
+			var parent *block
+			if len(open) > 0 {
+				parent = open[len(open)-1]
+			}
+			for lang, yes := range b.openUnder(parent) {
+				if yes {
+					votes[lang]++
+				}
+			}
+			open, here = append(open, b), b.place
+			continue
+		case formTableHead:
+			here.columns = columnsOf(markdown.Cells(b.lines[0]), here.section)
+		}
+		b.place = here
+	}
+	if best := slices.Max(votes[:]); votes[d.lang] < best {
+		d.lang = language(slices.Index(votes[:], best))
+	}
+}
+
+func levelOf(lines []string) int {
+	if len(lines) == 1 {
+		return headingLevel(lines[0])
+	} else if strings.Contains(lines[1], "=") {
+		return 1
+	}
+	return 2
+}
+
+func (b *block) title() string { return strings.Trim(b.lines[0], "# \t\r\n") }
+
+// openUnder works out the place that a heading opens.
+func (b *block) openUnder(parent *block) (speaks [3]bool) {
+	b.place = place{}
+	// "### Tasks" under the person's own "## Release plan" is theirs.
+	theirs := parent != nil && parent.level > 1 && parent.section == ""
+	if parent != nil {
+		b.place = parent.place
+	}
+	b.heading = b
+	kind, speaks := sectionNamed(b.title())
+	if kind != "" && !theirs && (b.section == "" || parent.level == 1 || kind == KindDone) {
+		b.section, b.priority, b.known = kind, 0, true
+		return speaks
+	}
+	if p := priorityNamed(b.title()); b.section == KindTask && p != 0 {
+		b.priority, b.known = p, true
+	} else if parent != nil && parent.level == 1 {
+		b.section = "" // a title such as "# Notes" does not claim every section
+	}
+	return [3]bool{}
+}

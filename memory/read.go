@@ -1,0 +1,127 @@
+package memory
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"shellmem/internal/markdown"
+	"shellmem/internal/project"
+	"shellmem/internal/session"
+)
+
+// Read returns a project's file. A missing one is empty.
+func (b *Book) Read(p project.Project) (*File, error) { return b.visit().read(p) }
+
+// All returns the global file, then every project's by name. With an error it
+// still returns those that could be read.
+func (b *Book) All() ([]*File, error) { return b.Files(nil) }
+
+// Files is [Book.All] for the files in scope.
+func (b *Book) Files(scope []project.Project) ([]*File, error) {
+	v := b.visit()
+	var files []*File
+	var failed error
+	for _, p := range v.scope(scope) {
+		if f, err := v.read(p); err != nil {
+			failed = errors.Join(failed, err)
+		} else {
+			files = append(files, f)
+		}
+	}
+	return files, failed
+}
+
+// Preview returns a project's file and the global one as they will be once the
+// given sessions of that project are saved.
+func (b *Book) Preview(p project.Project, unsaved []session.Summary) (own, global *File, err error) {
+	v := b.visit()
+	load := v.open
+	if len(unsaved) == 0 {
+		load = v.load
+	}
+	d, err1 := load(p)
+	g, err2 := v.load(Global)
+	if err := errors.Join(err1, err2); err != nil {
+		return nil, nil, err
+	}
+	for _, note := range d.apply(inOrder(unsaved), g.doc) {
+		if err := g.applyGlobalNote(note); err != nil {
+			return nil, nil, err
+		}
+	}
+	own, err1 = d.view()
+	global, err2 = g.view()
+	return own, global, errors.Join(err1, err2)
+}
+
+func (v *visit) read(p project.Project) (*File, error) {
+	d, err := v.load(p)
+	if err != nil {
+		return nil, err
+	}
+	return d.view()
+}
+
+func (d *Draft) view() (*File, error) {
+	f := &File{Project: d.project, Path: d.file.path, Blocked: d.blocked, Archived: d.doc.ownerMark().get(fieldArchived) != ""}
+	if !d.fresh {
+		f.Lines = d.doc.lineCount()
+	}
+	f.Entries = d.doc.entries(d.file.path)
+	for i := range f.Entries {
+		if e := &f.Entries[i]; e.Kind == KindTask && e.Date.IsZero() {
+			l, err := d.ledger()
+			if err != nil {
+				return nil, err
+			}
+			// A task typed by hand has no date, but we know since when it has read so.
+			if e.Date = d.file.modified; l.own[d.doc.byID[e.ID].version()].present() {
+				e.Date = time.UnixMilli(l.own[d.doc.byID[e.ID].version()].at)
+			}
+		}
+	}
+	if d.project.ID == Global.ID {
+		return f, nil
+	}
+	sessions, err := d.lastSessions()
+	for _, b := range slices.Concat(d.doc.blocks, sessions, d.leaving) {
+		if b.form == formSession && !slices.ContainsFunc(f.Sessions, func(s session.Summary) bool { return s.Session == b.entry.Session }) {
+			f.Sessions = append(f.Sessions, b.summary())
+		}
+	}
+	slices.SortStableFunc(f.Sessions, func(a, b session.Summary) int { return b.Ended.Compare(a.Ended) })
+	return f, err
+}
+
+// entries are what a reader sees in the document.
+func (d *document) entries(path string) []Entry {
+	entries := make([]Entry, 0, len(d.blocks))
+	line := 1
+	for i, b := range d.blocks {
+		e := b.entry
+		e.Path, e.Line, e.Archived = path, line, d.archive
+		line += len(b.lines)
+		switch {
+		case b.twin != nil && b.twin.version() == b.version():
+		case b.form == formSession:
+			var theirs []Entry
+			for _, f := range b.facts() {
+				text := plainLine(f.line)
+				if e.More = append(e.More, text); f.Kind == "" {
+					theirs = append(theirs, Entry{
+						ID: e.ID, Kind: KindOther, Text: text, Heading: markdown.Plain(b.title()), Author: session.User,
+						Project: e.Project, Path: path, Line: e.Line, Archived: d.archive, owner: e.owner,
+					})
+				}
+			}
+			entries = append(append(entries, e), theirs...)
+		case !b.silent():
+			entries = append(entries, e)
+		case b.form == formHeading && b.level > 1 && !b.known && b.section == "" && d.end(i, b.level) == i+1:
+			e.Kind = KindOther // with nothing under it, the heading is what the person had to say
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}

@@ -1,0 +1,267 @@
+package memory
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"shellmem/internal/markdown"
+	"shellmem/internal/session"
+	"shellmem/internal/ui"
+)
+
+// A session is a heading, a marked line about it, and a marked list item for
+// each fact. Any other line in it is the person's, and is never replaced.
+
+var factLabels = [...]struct {
+	kind  session.FactKind
+	label phrase
+}{
+	{session.FactContext, phrase{"Context", "Contexto", "Contexto"}},
+	{session.FactLeftOff, phrase{"Left off", "Interrompido", "Interrumpido"}},
+	{session.FactFailing, phrase{"Failing", "Falhando", "Fallando"}},
+	{session.FactFixed, phrase{"Fixed", "Corrigido", "Corregido"}},
+	{session.FactChecked, phrase{"Checked", "Verificado", "Comprobado"}},
+	{session.FactDid, phrase{"Did", "Feito", "Hecho"}},
+	{session.FactAsked, phrase{"Asked", "Perguntado", "Preguntado"}},
+	{session.FactStory, phrase{"Story", "Relato", "Relato"}},
+	{session.FactNext, phrase{"Next", "Próximo passo", "Siguiente paso"}},
+}
+
+const titleRule, detailRule, stepRule = " · ", " — ", " → "
+
+func isAbout(line string) bool {
+	_, m := cutMark(line)
+	return m.get(fieldStart) != ""
+}
+
+// sessionLength counts the lines of the session that lines open, with one blank
+// line after it. It is zero for any other heading.
+func sessionLength(lines []string) int {
+	n := through(lines, func(line string) bool { return line != "" })
+	if n == 1 || !isAbout(lines[n-1]) {
+		return 0
+	}
+	for at := n; at < len(lines); {
+		f, length := measure(lines[at:], false)
+		// A formatter may have put blank lines between ours.
+		if f == formHeading || f == formSession || f != formBlank && at > n && (f != formItem || !strings.Contains(lines[at], markOpen)) {
+			break
+		}
+		if at += length; f != formBlank {
+			n = at
+		}
+	}
+	if n < len(lines) && isBlank(lines[n]) {
+		n++
+	}
+	return n
+}
+
+func sessionID(id session.ID) string { return digest("session", string(id)) }
+
+func readSession(b *block) {
+	at := slices.IndexFunc(b.lines, isAbout)
+	about, m := cutMark(b.lines[at])
+	_, title, found := strings.Cut(b.title(), titleRule)
+	if !found && m.get(fieldSum) != checksum("") {
+		title = b.title()
+	}
+	b.entry = Entry{Kind: KindSession, Text: markdown.Plain(title), Tags: bracketed(markdown.Plain(about))}
+	b.entry.Date, _ = time.Parse(time.RFC3339, m.get(fieldEnd))
+	b.attribute(m, "", unsaid)
+	b.entry.ID = sessionID(b.entry.Session)
+}
+
+func (b *block) started() time.Time {
+	t, _ := time.Parse(time.RFC3339, b.mark.get(fieldStart))
+	return t
+}
+
+// fact is a line under a session. One that the person added has no kind.
+type fact struct {
+	session.Fact
+	line   string
+	edited bool
+}
+
+func (b *block) facts() []fact {
+	var facts []fact
+	for _, line := range b.lines[slices.IndexFunc(b.lines, isAbout)+1:] {
+		if !isBlank(line) {
+			facts = append(facts, parseFact(chomp(line)))
+		}
+	}
+	return facts
+}
+
+// factKey stays the same while a session that is still open adds to a fact's detail.
+func factKey(id session.ID, f session.Fact) string {
+	return digest("fact", string(id), string(f.Kind), ui.Line(cmp.Or(f.Command, f.Detail), 0))
+}
+
+func parseFact(line string) fact {
+	f := fact{line: line, edited: true}
+	text, m := cutMark(line[len(bulletOf(line)):])
+	label, rest, _ := strings.Cut(text, ":")
+	for _, l := range factLabels {
+		for lang, name := range l.label {
+			if suffix, ok := strings.CutPrefix(label, name); ok && m != "" && (suffix == "" || suffix == wordModel[lang]) {
+				f.Kind, f.Model = l.kind, suffix != ""
+			}
+		}
+	}
+	if f.Kind == "" {
+		return f
+	}
+	f.Record, f.edited = session.ID(m.get(fieldRecord)), m.get(fieldSum) != checksum(rest)
+	spans := markdown.Spans(strings.TrimSpace(rest))
+	for steps, _ := strconv.Atoi(m.get(fieldSteps)); steps > 0 && len(spans) > 1 && spans[len(spans)-1].Code; steps-- {
+		f.Fix, spans = slices.Insert(f.Fix, 0, spans[len(spans)-1].Text), spans[:len(spans)-1]
+		last := &spans[len(spans)-1]
+		if last.Text = strings.TrimSuffix(strings.TrimSuffix(last.Text, "→ "), " "); last.Text == "" {
+			spans = spans[:len(spans)-1]
+		}
+	}
+	if len(spans) > 0 && spans[0].Code {
+		f.Command, spans = spans[0].Text, spans[1:]
+	}
+	for _, s := range spans {
+		f.Detail += s.Text
+	}
+	f.Detail = strings.TrimPrefix(strings.TrimSpace(f.Detail), "— ")
+	return f
+}
+
+func factLine(f session.Fact, lang language) string {
+	label := factLabels[0].label[lang]
+	for _, l := range factLabels {
+		if l.kind == f.Kind {
+			label = l.label[lang]
+		}
+	}
+	if f.Model {
+		label += wordModel[lang]
+	}
+	text, detail := markdown.Code(f.Command), markdown.Inline(f.Detail)
+	// Without the dash, a detail that opens with an address would read as the command.
+	if text != "" || strings.HasPrefix(detail, "`") || strings.HasPrefix(detail, "— ") {
+		detail = wrap(detailRule, detail, "")
+	}
+	text += detail
+	m := mark("").with(fieldRecord, string(f.Record))
+	steps := 0
+	for _, step := range f.Fix {
+		if code := markdown.Code(step); code != "" {
+			text, steps = text+stepRule+code, steps+1
+			m = m.with(fieldSteps, strconv.Itoa(steps))
+		}
+	}
+	return "- " + label + ": " + strings.TrimSpace(text) + m.with(fieldSum, checksum(text)).comment()
+}
+
+func tagList(s *session.Summary) string {
+	var tags []string
+	for _, tag := range slices.Concat(s.Tags, s.Tickets) {
+		if tag = strings.Trim(ui.Line(strings.NewReplacer("[", "", "]", "").Replace(tag), 0), " ^"); tag != "" {
+			tags = append(tags, "["+markdown.Inline(tag)+"]")
+		}
+	}
+	return strings.Join(tags, " ")
+}
+
+func sessionLines(s *session.Summary, lang language) []string {
+	heading := "### " + s.Started.Local().Format("2006-01-02 15:04") + wrap(titleRule, markdown.Inline(s.Title), "")
+	about := fmt.Sprintf("%s %s · %s · %s · %s: %d", wordSession[lang], markdown.Inline(s.Session.Short()),
+		markdown.Inline(s.Host), ui.Span(cmp.Or(time.Duration(s.ActiveMS)*time.Millisecond, s.Ended.Sub(s.Started))), wordCommands[lang], s.Commands)
+	about = strings.ReplaceAll(about+wrap(titleRule, creditFor(s.Author), ""), "[", "(") + wrap(titleRule, tagList(s), "")
+	m := mark("").with(fieldSession, string(s.Session)).with(fieldHost, s.Host).with(fieldAuthor, string(s.Author)).
+		with(fieldStart, s.Started.UTC().Format(time.RFC3339Nano)).with(fieldEnd, s.Ended.UTC().Format(time.RFC3339Nano)).
+		with(fieldCommands, strconv.Itoa(s.Commands)).with(fieldFailures, strconv.Itoa(s.Failures)).
+		with(fieldBranch, s.Branch).with(fieldWorktree, s.Worktree).with(fieldTickets, strings.Join(s.Tickets, " ")).
+		with(fieldSum, checksum(ui.Clean(s.Title)))
+	if s.ActiveMS > 0 {
+		m = m.with(fieldActive, strconv.FormatInt(s.ActiveMS, 10))
+	}
+	if s.Stated {
+		m = m.with(fieldStated, "1")
+	}
+	lines := []string{heading, about + m.comment()}
+	for _, f := range s.Facts {
+		lines = append(lines, factLine(f, lang))
+	}
+	return append(lines, "")
+}
+
+// summary is the reverse of [sessionLines].
+func (b *block) summary() session.Summary {
+	e, m := b.entry, b.mark
+	s := session.Summary{
+		Session: e.Session, Project: e.owner.ID, Host: e.Host, Author: session.Author(m.get(fieldAuthor)), Started: b.started(), Ended: e.Date,
+		Branch: m.get(fieldBranch), Worktree: m.get(fieldWorktree), Title: e.Text,
+	}
+	s.Commands, _ = strconv.Atoi(m.get(fieldCommands))
+	s.ActiveMS, _ = strconv.ParseInt(m.get(fieldActive), 10, 64)
+	s.Stated = b.edited || m.get(fieldStated) != ""
+	s.Failures, _ = strconv.Atoi(m.get(fieldFailures))
+	s.Tickets = slices.AppendSeq(s.Tickets, strings.FieldsSeq(m.get(fieldTickets)))
+	for _, tag := range e.Tags {
+		if !slices.Contains(s.Tickets, tag) {
+			s.Tags = append(s.Tags, tag)
+		}
+	}
+	for _, f := range b.facts() {
+		if f.Kind != "" {
+			s.Facts = append(s.Facts, f.Fact)
+		}
+	}
+	return s
+}
+
+// addSession puts a session in its place by date. If it is there already it is
+// replaced, all but what the person wrote in it.
+func (d *document) addSession(lines []string) *block {
+	heading := d.section(KindSession)
+	fresh := &block{form: formSession, lines: slices.Clone(lines)}
+	fresh.lines[0] = strings.Repeat("#", min(heading.level+1, anyLevel)) + " " + fresh.title()
+	readSession(fresh)
+	if old := d.byID[fresh.entry.ID]; old != nil && old.form == formSession {
+		d.rewrite(old, keepHandwriting(fresh, old)...)
+		return old
+	}
+	from := d.index(heading)
+	at, ended := d.end(from, anyLevel), fresh.entry.Date
+	if i := slices.IndexFunc(d.blocks[from:at], func(b *block) bool {
+		return b.form == formSession && b.entry.Date.After(ended) == d.archive
+	}); i >= 0 {
+		at = from + i
+	}
+	return d.put(d.pad(at), formSession, heading.place, keepHandwriting(fresh, fresh)...)
+}
+
+func keepHandwriting(fresh, old *block) []string {
+	lines := []string{fresh.lines[0], fresh.lines[slices.IndexFunc(fresh.lines, isAbout)]}
+	if old.edited {
+		lines[0] = old.lines[0]
+	}
+	id, facts := fresh.entry.Session, fresh.facts()
+	for _, f := range old.facts() {
+		same := func(other fact) bool {
+			return other.line == f.line || f.Kind != "" && !other.edited && factKey(id, other.Fact) == factKey(id, f.Fact)
+		}
+		if !f.edited {
+			continue
+		} else if at := slices.IndexFunc(facts, same); at >= 0 {
+			facts[at] = f
+		} else {
+			facts = append(facts, f)
+		}
+	}
+	for _, f := range facts {
+		lines = append(lines, f.line)
+	}
+	return append(lines, "")
+}

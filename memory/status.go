@@ -1,0 +1,180 @@
+package memory
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"shellmem/internal/markdown"
+	"shellmem/internal/project"
+	"shellmem/internal/session"
+)
+
+// Status is where a project stands. One that is only a line in the global file has no ID.
+type Status struct {
+	ID       session.ProjectID `json:"id,omitempty"`
+	Name     string            `json:"name"`
+	Root     string            `json:"root,omitempty"`
+	Remote   string            `json:"remote,omitempty"`
+	State    Priority          `json:"state,omitempty"`
+	Text     string            `json:"text,omitempty"`
+	Tasks    int               `json:"tasks"`
+	Last     time.Time         `json:"last_session,omitzero"`
+	Archived bool              `json:"archived"`
+}
+
+// Projects lists the projects that have a memory or were added, the most urgent first.
+func (b *Book) Projects() ([]Status, error) {
+	files, err := b.All()
+	if err != nil {
+		return nil, err
+	}
+	return b.visit().statuses(files)
+}
+
+func (v *visit) statuses(files []*File) ([]Status, error) {
+	global, err := v.load(Global)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range v.projects.All() {
+		if len(global.projectLines(p)) > 0 && !slices.ContainsFunc(files, func(f *File) bool { return f.Project.ID == p.ID }) {
+			files = append(files, &File{Project: p})
+		}
+	}
+	var all []Status
+	lines := global.doc.of(KindProject)
+	for _, f := range files {
+		p := f.Project
+		if p.ID == Global.ID {
+			continue
+		}
+		s := Status{ID: p.ID, Name: p.Name, Root: p.Root, Remote: p.Remote, Tasks: len(f.Of(KindTask)), Archived: f.Archived}
+		if len(f.Sessions) > 0 {
+			s.Last, s.Text = f.Sessions[0].Ended, f.Sessions[0].Title
+		}
+		own := global.projectLines(p)
+		if len(own) > 0 {
+			s.State, s.Text = own[0].entry.Priority, cmp.Or(own[0].statusText(), s.Text)
+		}
+		all, lines = append(all, s), slices.DeleteFunc(lines, func(b *block) bool { return slices.Contains(own, b) })
+	}
+	for _, b := range lines {
+		all = append(all, Status{Name: b.entry.Name, State: b.entry.Priority, Text: b.statusText()})
+	}
+	slices.SortStableFunc(all, func(a, b Status) int {
+		return cmp.Or(int(cmp.Or(a.State, P3+1)-cmp.Or(b.State, P3+1)), b.Last.Compare(a.Last))
+	})
+	return all, nil
+}
+
+func (b *block) statusText() string {
+	_, text, _ := strings.Cut(b.entry.Text, ": ")
+	return text
+}
+
+// Named finds a project by name, id or folder, or by its line in the global
+// file. The latter has only a name.
+func (b *Book) Named(name string) (project.Project, error) {
+	p, err := b.projects.Find(name)
+	if !errors.Is(err, project.ErrUnknown) {
+		return p, err
+	}
+	global, failed := b.Read(Global)
+	if failed != nil {
+		return p, failed
+	}
+	lines := global.Of(KindProject)
+	for i := range lines {
+		lines[i].Text = lines[i].Name
+	}
+	switch found := match(lines, name); len(found) {
+	case 0:
+		return p, err
+	case 1:
+		return project.Project{Name: found[0].Name}, nil
+	default:
+		return p, &AmbiguousError{found}
+	}
+}
+
+// SetStatus gives a project its 🔴🟡🟢 state, and a line about it if text is not
+// empty. A zero state keeps the one that it has. An archived project is active again.
+func (b *Book) SetStatus(p project.Project, state Priority, text string) (c Change, err error) {
+	if err := cmp.Or(checkPriority(state), checkText(p.Name+text)); err != nil {
+		return c, err
+	}
+	err = b.write(func(v *visit) error {
+		if p, err = v.enroll(p); err != nil {
+			return err
+		}
+		return errors.Join(v.setArchived(p, ""), v.edit(Global, func(d *Draft) error {
+			c = d.setStatus(p, state, text)
+			return nil
+		}))
+	})
+	return c, err
+}
+
+func (d *Draft) setStatus(p project.Project, state Priority, text string) Change {
+	lines := d.projectLines(p)
+	it := item{light: P3.Emoji(), body: markdown.Text(p.Name)}
+	if len(lines) > 0 {
+		it = parseItem(lines[0].lines[0], KindProject)
+	} else if text == "" {
+		// Until the person says something, sessions may fill the line in.
+		it.mark = mark("").with(fieldSum, checksum(p.Name)).with(fieldHost, d.home.Host)
+	}
+	if it.light = cmp.Or(state.Emoji(), it.light); text != "" {
+		name, _, _ := strings.Cut(it.body, ": ")
+		it.body, it.credit = name+": "+markdown.Text(text), ""
+		it.mark = it.mark.with(fieldSum, "").with(fieldSession, "").with(fieldHost, "")
+	}
+	if len(lines) == 0 {
+		it.mark = it.mark.with(fieldID, digest("active", string(p.ID))).with(fieldProject, string(p.ID))
+	}
+	if it.mark != "" {
+		it.mark = it.mark.with(fieldPinned, d.now.UTC().Format(momentLayout))
+	}
+	if len(lines) == 0 {
+		return d.change(d.doc.addItem(KindProject, 0, it), Added, "")
+	}
+	d.doc.rewriteFirst(lines[0], it.String())
+	return d.change(lines[0], Edited, "")
+}
+
+func (v *visit) setArchived(p project.Project, when string) error {
+	if p.ID == "" {
+		return nil
+	}
+	return v.edit(p, func(d *Draft) error {
+		if m := d.doc.ownerMark(); m.get(fieldArchived) != when {
+			d.doc.setOwnerMark(m.with(fieldProject, cmp.Or(m.get(fieldProject), string(p.ID))).with(fieldArchived, when))
+		}
+		if when != "" && d.blocked == "" {
+			d.retire(slices.DeleteFunc(d.doc.of(KindSession, KindDone), func(b *block) bool { return !d.keeps(b) })...)
+		}
+		return nil
+	})
+}
+
+// ArchiveProject closes a project: its line and its sessions go to the archive.
+// What the person pinned or left pending stays in its file, and the next session there opens it again.
+func (b *Book) ArchiveProject(p project.Project) error {
+	return b.write(func(v *visit) error {
+		if p.ID == project.CatchAll {
+			return fmt.Errorf("%s holds the work done outside any project, and cannot be archived", p.Name)
+		}
+		return errors.Join(v.setArchived(p, v.now.UTC().Format(time.RFC3339)), v.edit(Global, func(d *Draft) error {
+			for _, line := range d.projectLines(p) {
+				left := *line
+				d.leaving = append(d.leaving, &left)
+				d.doc.remove(line)
+			}
+			return nil
+		}))
+	})
+}
