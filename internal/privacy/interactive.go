@@ -14,6 +14,9 @@ func isInteractive(c *cmdline.Command) bool {
 	if fed || c.Has("--version", "--help", "-V") {
 		return false
 	}
+	if c.Name == "fg" || strings.HasPrefix(c.Name, "%") {
+		return true // the job that it resumes may be any of these, or a hidden one
+	}
 	if remote, ok := c.Remote(); ok {
 		if cmdline.Among(c.Name, "ssh autossh mosh") {
 			return remote.Script == "" && !hasLetter(c, 'N') && !c.Has("-G", "-O", "-W") && !strings.HasPrefix(remote.Target, "git@")

@@ -22,12 +22,21 @@ type Filter struct {
 	rules    config.Record
 	home     *home.Home
 	ignored  *folders
-	redactor *redact.Redactor
+	redactor redact.Redactor
 }
 
 // New returns a filter that has seen no secret yet.
 func New(h *home.Home) *Filter {
-	return &Filter{rules: h.Config.Record, home: h, ignored: newFolders(h), redactor: redact.New(h.Config.Redact.Patterns)}
+	f := &Filter{}
+	f.Configure(h)
+	return f
+}
+
+// Configure takes the rules of h in place of the earlier ones, and keeps the
+// secrets learnt. It must not run beside another method.
+func (f *Filter) Configure(h *home.Home) {
+	f.rules, f.home, f.ignored = h.Config.Record, h, newFolders(h)
+	f.redactor.SetPatterns(h.Config.Redact.Patterns)
 }
 
 // Learn masks the given values wherever they appear from now on.
@@ -49,13 +58,14 @@ func (f *Filter) Text(text string) string {
 // twice changes nothing.
 func (f *Filter) Apply(r *session.Record) (keep bool) {
 	verdict := f.judgeRecord(r)
-	typed := r.Command
-	r.Command = f.Text(typed)
+	// An alias hides the program, and with it the rule that knows its password.
+	r.Expanded = f.Text(r.Expanded)
+	r.Command = f.Text(r.Command)
 	if r.Output != "" {
 		// Output that is dropped still teaches what to mask later.
 		output := f.redactor.Text(ui.Clean(strings.ReplaceAll(strings.ReplaceAll(r.Output, "\r\n", "\n"), "\r", "\n")))
 		if output != r.Output {
-			r.Command = f.Text(r.Command)
+			r.Command, r.Expanded = f.Text(r.Command), f.Text(r.Expanded)
 		}
 		r.Output = output
 	}
@@ -90,5 +100,9 @@ func (f *Filter) judgeRecord(r *session.Record) Verdict {
 	case r.Author != session.User && r.Author != "":
 		command = strings.TrimLeft(command, " ") // an assistant means nothing by it
 	}
-	return f.judge(command, r.Cwd, r.Output != "")
+	verdict := f.judge(command, r.Cwd, r.Output != "")
+	if r.Expanded != "" {
+		verdict = max(verdict, f.judge(strings.TrimLeft(r.Expanded, " "), r.Cwd, r.Output != ""))
+	}
+	return verdict
 }

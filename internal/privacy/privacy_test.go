@@ -39,7 +39,7 @@ func TestDefaultVerdicts(t *testing.T) {
 		"ssh h env", "ssh h 'sudo cat /etc/shadow'", "docker exec c env", "kubectl exec p -- sh -c 'cat /run/secrets/x'", "ssh h <<E\nenv\nE",
 		"ssh h", "ssh -t h sudo -i", "sudo -i", "sudo su -", "bash", "docker exec -it c bash", "docker run -it ubuntu", "kubectl exec -it p -- sh",
 		"python3", "psql -h db", "mysql -u root", "redis-cli -h x", "tmux", "tmux attach -d", "aws-vault exec prod", "aws ssm start-session --target i-1",
-		"shellmem recall", "shellmem search x | head")
+		"fg", "%1", "shellmem recall", "shellmem search x | head")
 	expect(t, f, "/w", privacy.Keep,
 		"", "ls", "# note: env", "env A=1 make", "set -e", "export A=1", "echo $PWD $HOME", "printenv PATH", "cat .env.example", "cat README.md", "cat /etc/passwd",
 		"cat ~/.ssh/id_ed25519.pub", "cat ~/.ssh/config", "grep secret main.go", "grep -r token .", "kubectl get pods", "kubectl describe secret x", "kubectl config view",
@@ -98,6 +98,25 @@ func TestWhatIsDroppedStaysMasked(t *testing.T) {
 	}
 	if got := f.Text("hidden-one1 dropped-one2"); got != "[REDACTED] [REDACTED]" {
 		t.Errorf("later text = %q", got)
+	}
+}
+
+func TestTheOutputCutNeverSplitsASecret(t *testing.T) {
+	token := "ghp_" + strings.Repeat("a1B2c3D4e", 4)
+	for shift := range len(token) {
+		f, _ := filter(t, "")
+		r := session.Record{Command: "make", Output: strings.Repeat(" ", session.OutputHead-shift) + token + strings.Repeat(" ", 2*session.OutputTail)}
+		if f.Apply(&r); strings.Contains(r.Output, "ghp") || r.OmittedBytes == 0 {
+			t.Fatalf("cut %d bytes into the token: %q", shift, strings.Fields(r.Output))
+		}
+	}
+}
+
+func TestAnAliasIsJudgedByWhatItRuns(t *testing.T) {
+	f, _ := filter(t, "")
+	r := session.Record{Command: "db -pharbor77", Expanded: "mysql -h db -pharbor77", Output: "mysql> "}
+	if !f.Apply(&r) || r.Command != "db -p[REDACTED]" || r.Expanded != "mysql -h db -p[REDACTED]" || r.Output != "" {
+		t.Errorf("record = %+v", r)
 	}
 }
 

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -27,7 +28,8 @@ func isStem(three uint32) bool {
 		'e'*a + 'c'*b + 'r', 't'*a + 'o'*b + 'k', 'k'*a + 'e'*b + 'y', 'r'*a + 'e'*b + 'd', 'u'*a + 't'*b + 'h',
 		'n'*a + 'h'*b + 'a', 'a'*a + 's'*b + 'e', 'a'*a + 'v'*b + 'e', 'o'*a + 'k'*b + 'i', 'b'*a + 'e'*b + 'a',
 		's'*a + 'i'*b + 'g', 's'*a + 'e'*b + 's', 's'*a + 'a'*b + 'l', 'j'*a + 'w'*b + 't', 'o'*a + 't'*b + 'p',
-		'm'*a + 'u'*b + 'n', 'i'*a + 'f'*b + 'i', 's'*a + 'i'*b + 'd', ('_'|0x20)*a + 'p'*b + 'a':
+		'm'*a + 'u'*b + 'n', 'i'*a + 'f'*b + 'i', 's'*a + 'i'*b + 'd', ('_'|0x20)*a + 'p'*b + 'a', 'o'*a + 'n'*b + 'a',
+		'n'*a + 'c'*b + 'r', 'a'*a + 'p'*b + 'i':
 		return true
 	}
 	return three&0xffff == 'p'*b+'w'
@@ -46,10 +48,18 @@ const describing = "file files filename path dir directory name names id ids arn
 	"stdin fd env var ref refs enabled enable disabled required authentication method mode format algorithm alg encryption " +
 	"prompt command cmd helper provider store manager version last used at date time changed reset rotation usage state status " +
 	"spec prefix field header label location source selector namespace engine backend server service ring pair fingerprint " +
-	"error errors limit review accessor duration renewable policies only issuer audience scope scopes region project bits " +
-	"txt json yaml yml go py js ts tf sh md pem crt conf cfg log com io org net d"
+	"error errors limit review accessor duration renewable policies only issuer audience scope scopes region project bits"
+
+// endings lists what ends the name of a file or a host.
+const endings = ".txt .json .yaml .yml .go .py .js .ts .tf .sh .md .pem .crt .conf .cfg .log .com .io .org .net .d"
 
 func classify(name string) class {
+	if cmdline.Among(path.Ext(name), endings) {
+		return harmless
+	}
+	if name == "SSHPASS" || name == "-passin" || name == "-passout" {
+		return password
+	}
 	var buffer [12]string
 	words := splitName(buffer[:0], name)
 	for i, word := range slices.Backward(words) {
@@ -63,8 +73,8 @@ func classify(name string) class {
 		}
 		for _, after := range words[i+1:] {
 			switch {
-			case after == "id" && (word == "session" || word == "secret" && name[0] != '-' && strings.Contains(name, "_")):
-				c = maybe // Vault's secret_id is a secret; AWS's SecretId names one
+			case after == "id" && (word == "session" || word == "secret" && name[0] != '-'):
+				c = maybe // Vault's and Consul's are secrets; AWS's is a name
 			case cmdline.Among(after, describing):
 				return harmless
 			case !cmdline.Among(after, "data value string base base64 b64 hash plain text confirmation") && name != strings.ToUpper(name):
@@ -78,7 +88,7 @@ func classify(name string) class {
 
 func classifyWord(previous, word string) class {
 	switch word {
-	case "pass", "pwd", "pw", "psw", "pswd", "psk", "senha", "contraseña", "contrasena":
+	case "passwords", "pass", "pwd", "pw", "psw", "pswd", "psk", "senha", "contraseña", "contrasena":
 		if cmdline.Among(previous, "proxy fastcgi uwsgi grpc first second single multi ask no") {
 			return harmless
 		}
@@ -94,7 +104,15 @@ func classifyWord(previous, word string) class {
 			return likely
 		}
 		return maybe
-	case "pat", "jwt", "sig", "signature", "salt", "session", "sessionid", "jsessionid", "phpsessid", "sid", "keys", "secrets", "tokens":
+	case "login":
+		if previous == "sonar" || previous == "dsonar" {
+			return maybe
+		}
+	case "api":
+		if previous == "art" { // JFrog's header
+			return secret
+		}
+	case "encrypt", "pat", "jwt", "sig", "signature", "salt", "session", "sessionid", "jsessionid", "phpsessid", "sid", "keys", "secrets", "tokens":
 		return maybe
 	case "bypass", "compass", "surpass", "nopasswd", "nopassword", "askpass", "nopass", "htpasswd", "chpasswd", "mkpasswd", "gpasswd", "smbpasswd", "sshpass", "gopass", "lpass":
 		return harmless
@@ -105,7 +123,7 @@ func classifyWord(previous, word string) class {
 			return harmless
 		}
 		return password
-	case strings.HasSuffix(word, "token"):
+	case strings.HasSuffix(word, "token"), word == "authtok":
 		if cmdline.Among(previous, "next page continuation starting pagination idempotency request unexpected automount change") {
 			return harmless
 		}
@@ -116,9 +134,7 @@ func classifyWord(previous, word string) class {
 		}
 		return secret
 	case strings.HasSuffix(word, "key"):
-		if c := classifyKey(strings.TrimSuffix(word, "key"), "key"); c == secret {
-			return c
-		}
+		return classifyKey(strings.TrimSuffix(word, "key"), "key")
 	}
 	return harmless
 }

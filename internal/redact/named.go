@@ -18,12 +18,19 @@ func (l label) is(list string) bool { return cmdline.Among(strings.ToLower(l.tex
 // named masks the value that belongs to the name at text[start:end], if the name calls for it.
 func (s *scanner) named(start, end int) {
 	const maxName = 80
-	if end-start > maxName {
+	if n := len(s.spans); end-start > maxName || n > 0 && s.spans[n-1].start <= start && end == s.spans[n-1].end {
 		return
 	}
 	name := label{text: s.text[start:end], start: start, end: end, class: classify(s.text[start:end])}
-	if name.class == harmless || s.before(start) == '$' || strings.HasSuffix(name.text, ".") {
+	if name.class == harmless && s.before(start) != '%' || s.before(start) == '$' || strings.HasSuffix(name.text, ".") {
 		return
+	}
+	if len(name.text) >= minRandom && all(name.text, isAlnum) && wordy(name.text) < 0.3 && some(name.text, isDigit) {
+		return // noise, in which "pw" or "key" is chance
+	}
+	if s.before(start) == '%' && end-start > 2 {
+		name.text = name.text[2:] // %3Ftoken
+		name.class = classify(name.text)
 	}
 	if name.is("key") || name.is("token") {
 		s.qualify(&name)
@@ -54,7 +61,15 @@ func (s *scanner) named(start, end int) {
 			s.accept(name, at+1, end)
 		}
 	case strings.HasPrefix(rest, ",") && closed > end && strings.HasSuffix(strings.TrimRight(s.lineBefore(start), `"' `), "("):
-		s.spaced(name, s.skip(at+1, " "))
+		if start, end, quoted := s.value(s.skip(at+1, " ")); quoted {
+			s.accept(name, start, end)
+		}
+	case closed > end && strings.HasPrefix(rest, "{"):
+		s.object(name, at+1)
+	case strings.HasPrefix(s.text[end:], "'s "):
+		s.spaced(name, end+len("'s "))
+	case strings.HasPrefix(rest, "%3D"):
+		s.accept(name, at+len("%3D"), s.while(at+len("%3D"), inName))
 	case at > end && closed == end && name.text[0] == '-':
 		s.flagged(name, at)
 	case at > closed:
@@ -75,14 +90,25 @@ func (s *scanner) opensLine(i int) bool {
 	return strings.Trim(s.lineBefore(i), " \t-+*>\"'") == ""
 }
 
+// isCode reports whether a value is the few digits of a PIN.
+func isCode(name label, value string) bool {
+	return name.is("pin otp") && len(value) >= 4 && all(value, isDigit)
+}
+
+// inQuery reports whether a name is a parameter of a URL.
+func (s *scanner) inQuery(name label) bool {
+	return s.before(name.start) == '?' || s.before(name.start) == '&'
+}
+
 // accept masks text[start:end] if it is a value of the kind that the name announces.
 func (s *scanner) accept(name label, start, end int) {
 	value := s.text[start:end]
 	switch {
 	case value == "":
-	case name.class == maybe && (!generated(value) || isUUID(value) && !hasAny(strings.ToLower(name.text), strings.Contains, "_key secret")):
-	case name.class == likely && !chosen(value) && !(name.is("pin otp") && len(value) >= 4 && all(value, isDigit)):
+	case name.class == maybe && (!generated(value) || isUUID(value) && !hasAny(strings.ToLower(name.text), strings.Contains, "_key secret sig") && !s.inQuery(name)):
+	case name.class == likely && !chosen(value) && !isCode(name, value):
 	case isPath(value) && (name.class < password || wordy(value) > 0.5 || name.is("pwd")):
+	case name.is("pwd") && (value == "pwd" || strings.Contains(value, " ")):
 	case len(value) < 4 && all(value, isDigit) && (name.class < password || name.is("pass")):
 	case name.is("secret --secret") && (strings.HasPrefix(value, "id=") || name.text[0] == '-' && !chosen(value)):
 	case len(value) < 16 && strings.Contains(strings.ToLower(name.text), strings.ToLower(value)) && !standsIn(value, 0):
@@ -106,7 +132,7 @@ func (s *scanner) assigned(name label, i int, sentence bool) {
 	}
 	start, end, quoted := s.value(i)
 	value := s.text[start:end]
-	if !quoted && (sentence && !chosen(value) || isCall(value)) {
+	if !quoted && (sentence && (!chosen(value) || strings.HasSuffix(value, ":")) || isCall(value)) {
 		return
 	}
 	s.accept(name, start, end)
@@ -138,8 +164,12 @@ func (s *scanner) afterColon(name label, i int) {
 	switch {
 	case inPath, name.text == "PASS", s.before(name.start) == ':' && at == i:
 		// A file's name before grep's or an error's colon, a test's result, an ARN.
-	case cmdline.Among(line, "| |- |+ > >-"):
-		s.block(name, at+len(line))
+	case cmdline.Among(line, "| |- |+ > >-"), line == "" && s.opensLine(name.start) && !name.is("secret"):
+		s.block(name, at+len(line), line == "")
+	case line == "{":
+		s.object(name, at+1)
+	case name.class == password && strings.Contains(line, `send "`):
+		s.answer(at + strings.Index(line, `send "`) + len("send "))
 	case at == i && !isQuote(s.before(i-1)) && line != "" && isQuote(line[0]) && !s.opensLine(name.start):
 		// The end of a quoted prompt or pattern.
 	case !s.opensLine(name.start) || line == "" || isQuote(line[0]) || line[0] == '\\':
@@ -154,8 +184,14 @@ func (s *scanner) afterColon(name label, i int) {
 		if phrase && name.class == password && !name.is("passwd pwd pass") && !isMessage(line) && !strings.ContainsAny(line, ":=(") {
 			s.accept(name, at, at+len(line))
 		}
-		s.assigned(name, at, phrase || isMessage(line) || name.is("secret token"))
+		s.assigned(name, at, phrase || isMessage(line) || name.is("secret") && (isResourceName(line) || len(line) < 10))
 	}
+}
+
+// answer masks the string at i, which expect sends to a password prompt.
+func (s *scanner) answer(i int) {
+	start, end, _ := s.value(i)
+	s.literal(start, start+len(strings.TrimSuffix(strings.TrimSuffix(s.text[start:end], `\r`), `\n`)))
 }
 
 func isMessage(line string) bool {
@@ -165,51 +201,6 @@ func isMessage(line string) bool {
 		}
 	}
 	return false
-}
-
-// block masks the lines of a YAML block scalar, whose header ends at i.
-func (s *scanner) block(name label, i int) {
-	if name.class < secret {
-		return
-	}
-	for start, end := range s.indented(name.start, i) {
-		if !strings.HasPrefix(s.text[start:end], "-----") {
-			s.literal(start, end)
-		}
-	}
-}
-
-// header handles the values of Authorization and Cookie, which hold several words.
-func (s *scanner) header(name label, i int) bool {
-	i = s.skip(i, "\\\"'")
-	scheme := s.text[i:s.while(i, isLetter)]
-	switch lower := strings.ToLower(name.text); {
-	case cmdline.Among(strings.ToLower(scheme), "bearer basic token apikey ssws bot splunk negotiate ntlm oauth key geniekey") &&
-		strings.HasPrefix(s.text[i+len(scheme):], " "):
-		if start, end, _ := s.value(i + len(scheme) + 1); !strings.HasPrefix(s.text[start:end], "realm=") && !isMessage(s.text[start:end]) {
-			s.literal(start, end)
-		}
-	case strings.HasSuffix(lower, "authorization"):
-		if end := s.bareEnd(i); generated(s.text[i:end]) && !strings.HasPrefix(scheme, "AWS") {
-			s.literal(i, end)
-		}
-	case cmdline.Among(lower, "cookie set-cookie --cookie"):
-		s.cookies(i, s.until(i, "\"'\r\n"))
-	default:
-		return false
-	}
-	return true
-}
-
-func (s *scanner) cookies(start, end int) {
-	for pair := range strings.SplitSeq(s.text[start:end], ";") {
-		name, value, ok := strings.Cut(pair, "=")
-		value, _, _ = strings.Cut(value, " ")
-		if ok && len(value) >= 8 && !cmdline.Among(strings.ToLower(strings.TrimSpace(name)), "path domain expires max-age") {
-			s.literal(start+len(name)+1, start+len(name)+1+len(value))
-		}
-		start += len(pair) + 1
-	}
 }
 
 // flagged handles "--name value".
@@ -224,25 +215,17 @@ func (s *scanner) flagged(name label, i int) {
 	if value == "" || !quoted && strings.IndexByte("-|<>&;#[", value[0]) >= 0 || explains {
 		return
 	}
+	if name.is("-passin -passout -pass") && strings.Contains(value, ":") {
+		if strings.HasPrefix(value, "pass:") { // openssl's other sources are env:, file: and fd:
+			s.literal(start+len("pass:"), end)
+		}
+		return
+	}
+	if user, _, ok := strings.Cut(value, ":"); ok && name.is("--auth --credentials --creds --basic-auth") && all(user, inName) {
+		name.class = password
+		s.accept(name, start+len(user)+1, end)
+		return
+	}
 	aligned := i-name.end > 1 && s.opensLine(name.start)
 	s.assigned(name, i, aligned || !strings.HasPrefix(name.text, "--") && !name.is("-password -storepass -keypass -token"))
-}
-
-// pairedValue handles a name that is itself a value, with its own value beside it:
-// "name: DB_PASSWORD, value: x" in any syntax.
-func (s *scanner) pairedValue(name label) bool {
-	at := s.skip(name.end, "\\\"', \t\r\n")
-	if strings.HasPrefix(s.text[at:], `Type": "SecureString"`) {
-		at = s.skip(at+len(`Type": "SecureString"`), "\", \t\r\n")
-	}
-	end := s.while(at, inName)
-	if at == name.end || !cmdline.Among(strings.ToLower(s.text[at:end]), "value --value parametervalue") {
-		return false
-	}
-	value := s.skip(s.skip(end, `\"`), " :=")
-	if value == end || s.before(value) == '"' || name.is("key") {
-		return false
-	}
-	s.assigned(name, value, false)
-	return true
 }

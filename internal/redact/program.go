@@ -7,84 +7,12 @@ import (
 	"shellmem/internal/cmdline"
 )
 
-// usage says where a program takes a secret that no name announces. Lists are
-// separated by spaces.
-type usage struct {
-	when     string // the rest applies only if one of these is an argument
-	flags    string // -p SECRET, -pSECRET, --flag=SECRET
-	attached string // -pSECRET only: apart, the next word is something else
-	pairs    string // -u USER:SECRET, or USER%SECRET
-	cookies  string // -b NAME=SECRET
-	after    string // VERB+N: the Nth operand after the word VERB, or after the program for "+N"
-	logon    bool   // USER/SECRET@DATABASE
-}
-
-func usageOf(program string) (usage, bool) {
-	switch program {
-	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlcheck", "mysqlshow", "mysqlpump", "mysqlsh", "mysqlbinlog", "mysqlslap",
-		"mariadb", "mariadb-dump", "mariadb-admin", "mariabackup", "xtrabackup", "7z", "7za", "7zz", "rar", "unrar":
-		return usage{attached: "-p", after: "password+1"}, true
-	case "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "mongostat", "cqlsh", "mycli", "mydumper", "cypher-shell",
-		"sshpass", "useradd", "usermod", "rabbitmqadmin", "couchbase-cli", "nxc", "wsk":
-		return usage{flags: "-p"}, true
-	case "docker", "podman", "nerdctl", "buildah", "skopeo", "helm", "oras", "crane", "az", "oc", "cf", "fly", "argocd":
-		return usage{when: "login auth --creds --src-creds --dest-creds", flags: "-p", pairs: "--creds --src-creds --dest-creds"}, true
-	case "twine":
-		return usage{when: "upload", flags: "-p"}, true
-	case "sqlcmd", "bcp", "osql", "tsql", "ipmitool", "mosquitto_pub", "mosquitto_sub", "zip", "unzip":
-		return usage{flags: "-P"}, true
-	case "redis-cli", "valkey-cli", "keydb-cli", "redis-benchmark":
-		return usage{flags: "-a", after: "auth+1 AUTH+1 AUTH+2"}, true
-	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami":
-		return usage{flags: "-w"}, true
-	case "ldappasswd", "slappasswd":
-		return usage{flags: "-w -s -a"}, true
-	case "snmpwalk", "snmpget", "snmpset", "snmpbulkwalk", "snmpgetnext", "snmptable":
-		return usage{flags: "-c -A -X"}, true
-	case "curl":
-		return usage{pairs: "-u --user -U --proxy-user -E --cert", cookies: "-b", flags: "--oauth2-bearer"}, true
-	case "http", "https", "xh", "ab", "hey":
-		return usage{pairs: "-a --auth -A"}, true
-	case "etcdctl", "lftp", "smbclient", "rpcclient", "smbmap", "winexe", "net", "ctr":
-		return usage{pairs: "-u -U --user"}, true
-	case "ssh-keygen":
-		return usage{flags: "-N -P"}, true
-	case "openssl":
-		return usage{flags: "-k -K", after: "passwd+1"}, true
-	case "security":
-		return usage{when: "add-generic-password add-internet-password unlock-keychain create-keychain import", flags: "-w -p -P"}, true
-	case "gh", "glab":
-		return usage{when: "secret", flags: "-b --body"}, true
-	case "aws":
-		return usage{when: "SecureString", flags: "--value"}, true
-	case "keyvault":
-		return usage{when: "secret", flags: "--value"}, true
-	case "vault", "bao":
-		return usage{when: "login unseal unwrap", after: "login+1 unseal+1 unwrap+1"}, true
-	case "rabbitmqctl":
-		return usage{after: "add_user+2 change_password+2 authenticate_user+2"}, true
-	case "htpasswd":
-		return usage{when: "-b -bc -cb -nb -bn -Bb -bB -nbB -Bbn -Bbc -bBc -cbB -nBb -bnB -bBn -cBb -nbm -bm", after: "+last"}, true
-	case "wpa_passphrase":
-		return usage{after: "+2"}, true
-	case "pulumi":
-		return usage{when: "--secret", after: "set+2"}, true
-	case "mc":
-		return usage{when: "alias", after: "set+4"}, true
-	case "ansible-vault":
-		return usage{after: "encrypt_string+1"}, true
-	case "sqlplus", "expdp", "impdp", "rman", "sqlldr":
-		return usage{logon: true}, true
-	}
-	return usage{}, false
-}
-
 // program applies the rules of the program named at text[start:end], wherever
 // that is: at a prompt, inside ssh's argument, in the output of ps, in a note.
 func (s *scanner) program(start, end int) {
 	name := s.text[start:end]
 	u, known := usageOf(name)
-	prints := name == "echo" || name == "printf"
+	prints := name == "echo" || name == "printf" || name == "yes"
 	if !known && !prints && name != "secret" && name != "kv" || start < s.parsedTo[name] {
 		return
 	}
@@ -122,7 +50,7 @@ func (u usage) mayApply(text string) bool {
 	if u.when != "" {
 		return hasAny(text, strings.Contains, u.when)
 	}
-	return u.after != "" || u.logon || strings.Contains(text, " -")
+	return u.after != "" || u.logon || u.prefix != "" || strings.Contains(text, " -")
 }
 
 // commandAt returns the text from start to the end of its line, continuation
@@ -180,15 +108,21 @@ func (s *scanner) arguments(offset int, u usage, args []cmdline.Word) {
 		if w, skip, ok := flagValue(args[i:], u.flags); ok {
 			s.word(offset, w, skip)
 		}
-		// After "docker run mysql", -p3306:3306 publishes a port.
-		if w, skip, ok := flagValue(args[i:i+1], u.attached); ok && !isPortPair(w.Text[skip:]) {
+		if w, skip, ok := flagValue(args[i:i+1], u.attached); ok && !isOtherOption(w.Text) {
 			s.word(offset, w, skip)
+		}
+		// Typed apart by mistake, it is still the password.
+		if arg.Text == u.attached && i+1 < len(args) && chosen(args[i+1].Text) && !isOtherOption("-p"+args[i+1].Text) && !isDatabase(args[i+1].Text) {
+			s.word(offset, args[i+1], 0)
 		}
 		if w, skip, ok := flagValue(args[i:], u.pairs); ok {
 			s.pair(offset, w, skip)
 		}
 		if w, _, ok := flagValue(args[i:], u.cookies); ok {
 			s.cookies(offset+w.Start, offset+w.Start+len(strings.TrimRight(s.text[offset+w.Start:offset+w.End], `"'`)))
+		}
+		if u.prefix != "" && strings.HasPrefix(arg.Text, u.prefix) {
+			s.word(offset, arg, len(u.prefix))
 		}
 		if login, _, _ := strings.Cut(arg.Text, "@"); u.logon && strings.Count(login, "/") == 1 {
 			arg.Text = login
@@ -204,14 +138,19 @@ func (s *scanner) arguments(offset int, u usage, args []cmdline.Word) {
 		if at += int(n[0] - '0'); n == "last" {
 			at = len(operands) - 1
 		}
-		if at >= 0 && at < len(operands) && !(verb == "login" && strings.Contains(operands[at].Text, "=")) {
+		if at >= 0 && at < len(operands) && (verb != "login" || !strings.Contains(operands[at].Text, "=")) {
 			s.word(offset, operands[at], 0)
 		}
 	}
 }
 
-func isPortPair(value string) bool {
-	return strings.Contains(value, ":") && !some(value, isLetter)
+func isDatabase(word string) bool {
+	return len(word) < 12 && !some(word, isUpper) && all(word, inName) || strings.Contains(word, "_") && all(word, inName) && !strings.Contains(word, "-")
+}
+
+// isOtherOption knows the -p of docker and find, which can follow the word mysql.
+func isOtherOption(arg string) bool {
+	return strings.Contains(arg, ":") && !some(arg[2:], isLetter) || cmdline.Among(arg, "-print -print0 -printf -prune -perm -path")
 }
 
 // flagValue finds the value of the flag that args starts with, if it is one of

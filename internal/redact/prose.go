@@ -17,27 +17,42 @@ func (s *scanner) spaced(name label, i int) {
 		s.identified(i)
 		return
 	}
-	if name.is("authorization cookie session sid signature sig salt credentials keys secrets tokens") || name.text == "PASS" ||
-		s.before(name.start) == '/' || strings.Contains(name.text, ".") && name.class < password {
+	if name.is("authorization cookie session sid signature sig salt credentials keys secrets tokens") || name.text == "PASS" || s.before(name.start) == '/' {
 		return
+	}
+	// Network devices put the kind of encoding first: "secret 0 …".
+	if i+2 < len(s.text) && isDigit(s.text[i]) && s.text[i+1] == ' ' && name.class >= secret {
+		if start, end, _ := s.value(i + 2); s.offered(name, start, end, true) {
+			return
+		}
 	}
 	start, end, quoted := s.value(i)
 	value := s.text[start:end]
 	switch {
 	case value == "":
-		return
 	case quoted && name.class == password && !name.is("pass passwd pwd") && !isQuote(s.before(name.start)) && value[0] != ' ',
 		s.isSetting(name, end) && !isMessage(value):
 		s.accept(name, start, end)
 		return
-	case s.offered(name, start, end, false):
+	// A name made of several words is no part of a sentence, so its value needs no "is".
+	case name.is("auth") && isUUID(value):
+		s.literal(start, end)
+	case s.offered(name, start, end, !quoted && strings.ContainsAny(name.text, "_-.") && (s.opensLine(name.start) || s.lineAfter(end) == "")):
 		return
 	}
-	if name.class < likely && !name.is("key") || name.is("pass passwd pwd") {
+	if name.class < likely && !name.is("key") || name.is("pass passwd pwd") || cmdline.Among(strings.ToLower(value), describing) {
 		return
+	}
+	// "Use this password to proceed:" has it alone on the next line.
+	if line := s.lineAfter(i); strings.HasSuffix(line, ":") && name.class >= secret {
+		start := s.skip(i+len(line), " \t\r\n")
+		if below := s.lineAfter(start); chosen(below) && !isResourceName(below) && !strings.Contains(below, ":") {
+			s.accept(name, start, start+len(below))
+		}
 	}
 	const maxWords = 8
 	linked := false
+	inTable := strings.HasPrefix(s.lineBefore(i), "|")
 	for range maxWords {
 		word := s.text[i:s.until(i, " \t\r\n")]
 		if word == "" {
@@ -46,7 +61,7 @@ func (s *scanner) spaced(name label, i int) {
 		if start, end, _ := s.value(i); linked && s.offered(name, start, end, true) {
 			return
 		}
-		if strings.IndexByte(".;&", word[len(word)-1]) >= 0 || word[0] == '-' && word != "->" || word == "|" && !strings.HasPrefix(s.lineBefore(i), "|") {
+		if strings.IndexByte(".;&", word[len(word)-1]) >= 0 || word[0] == '-' && word != "->" || word == "|" && !inTable {
 			return
 		}
 		// "Password for ana: …" has its link at the end of a word.
@@ -64,6 +79,9 @@ func (s *scanner) isSetting(name label, end int) bool {
 		return true
 	}
 	before := s.lineBefore(name.start)
+	if before == "" && name.class == password && strings.Contains(name.text, "_") && s.lineAfter(end) == "" {
+		return true
+	}
 	return name.text == "password" && (strings.Contains(before, "machine ") && strings.Contains(before, "login ") ||
 		strings.TrimSpace(before) == "" && before != "" && s.lineAfter(end) == "")
 }
@@ -74,17 +92,18 @@ func (s *scanner) offered(name label, start, end int, linked bool) bool {
 		end = start + len(strings.TrimRight(s.text[start:end], ".,:;"))
 	}
 	value := s.text[start:end]
-	if field, _, ok := strings.Cut(strings.TrimRight(value, "="), "="); ok && wordy(field) > 0.5 || isAddress(value) {
+	if field, _, ok := strings.Cut(strings.TrimRight(value, "="), "="); ok && wordy(field) > 0.5 || isAddress(value) || strings.IndexAny(value, "+[") == 0 && wordy(value) > 0.4 {
 		return false
 	}
 	switch {
 	case name.class == password && !name.is("pass passwd pwd"), name.is("clave pin"), name.text == "AUTH":
-		if !chosen(value) && !(linked && isQuote(s.before(start))) && !(name.is("pin") && linked && all(value, isDigit)) {
+		if pointedAt := linked && (isQuote(s.before(start)) || isCode(name, value)); !pointedAt && !chosen(value) {
 			return false
 		}
 		name.class = max(name.class, likely)
-	case linked && name.class >= likely || name.is("bearer community"):
-		if !chosen(value) || isResourceName(value) && !generated(value) {
+	case name.is("community") && chosen(value):
+	case linked && name.class >= likely || name.is("bearer"):
+		if !chosen(value) || isResourceName(value) && !generated(value) && !strings.Contains(value, "_") {
 			return false
 		}
 	case !generated(value) || isResourceName(value) && wordy(value) > 0.2 || name.class == maybe && all(value, isHex):

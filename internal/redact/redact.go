@@ -17,16 +17,21 @@ import (
 // Mask stands where a secret was.
 const Mask = "[REDACTED]"
 
-// Redactor masks secrets and remembers them. It is safe for concurrent use.
+// Redactor masks secrets and remembers them. The zero value is ready, and is
+// safe for concurrent use.
 type Redactor struct {
 	mu       sync.Mutex
 	patterns []*regexp.Regexp
 	seen     seen
 }
 
-// New returns a redactor that also masks what patterns match: the first group
-// of a pattern that has one, else the whole match.
-func New(patterns []*regexp.Regexp) *Redactor { return &Redactor{patterns: patterns} }
+// SetPatterns also masks what patterns match: the first group of a pattern
+// that has one, else the whole match.
+func (r *Redactor) SetPatterns(patterns []*regexp.Regexp) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.patterns = patterns
+}
 
 // Learn masks the given values wherever they appear from now on.
 func (r *Redactor) Learn(secrets ...string) {
@@ -51,8 +56,8 @@ func (r *Redactor) Text(text string) string {
 	// A mask changes what stands beside the next value, so look again until nothing is found.
 	const maxPasses = 4
 	for range maxPasses {
-		spans := append(r.find(text), r.findWrapped(text)...)
-		if len(spans) == 0 {
+		spans := r.find(text, &r.seen)
+		if spans = append(spans, r.findWrapped(text, spans)...); len(spans) == 0 {
 			break
 		}
 		masked := mask(text, spans)
@@ -71,8 +76,9 @@ type span struct {
 	exact bool
 }
 
-func (r *Redactor) find(text string) []span {
-	s := scanner{text: text, seen: &r.seen}
+// find returns the secrets in text, and adds the new ones to learn unless that is nil.
+func (r *Redactor) find(text string, learn *seen) []span {
+	s := scanner{text: text, seen: learn}
 	s.scan()
 	for _, pattern := range r.patterns {
 		s.pattern(pattern)

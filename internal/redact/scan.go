@@ -19,6 +19,11 @@ type scanner struct {
 func (s *scanner) scan() {
 	text := s.text
 	for i := 0; i < len(text); {
+		// Deep inside a secret there is nothing more to find, and looking would be quadratic.
+		const margin = 64
+		if n := len(s.spans); n > 0 && s.spans[n-1].start <= i {
+			i = max(i, s.spans[n-1].end-margin)
+		}
 		if !inName(text[i]) {
 			s.punctuation(i)
 			i++
@@ -32,6 +37,12 @@ func (s *scanner) scan() {
 		if stem || i-start == 2 && strings.EqualFold(text[start:i], "pw") {
 			s.named(start, i)
 		}
+		switch text[start:i] {
+		case "login", "Login", "credentials", "Credentials", "creds", "credenciais", "credenciales":
+			s.login(i)
+		case "-u", "-U", "--user", "--username", "-user", "-username", "auth", "-auth":
+			s.userOption(start, i)
+		}
 		if i < len(text) && text[i] == ' ' {
 			s.program(start, i)
 		}
@@ -44,13 +55,16 @@ func (s *scanner) scan() {
 func (s *scanner) punctuation(i int) {
 	switch rest := s.text[i:]; rest[0] {
 	case ':':
-		if strings.HasPrefix(rest, "://") {
+		switch {
+		case strings.HasPrefix(rest, "://"):
 			s.url(i + len("://"))
+		case strings.HasPrefix(rest, ":5432:"), strings.HasPrefix(rest, ":*:"):
+			s.pgpass(i)
+		case strings.HasPrefix(rest, ":thin:"):
+			s.oracleLogon(i + len(":thin:"))
 		}
 	case '@':
-		if strings.HasPrefix(rest, "@tcp(") || strings.HasPrefix(rest, "@unix(") {
-			s.dataSource(i)
-		}
+		s.dataSource(i)
 	case '$':
 		s.passwordHash(i)
 	case '<':

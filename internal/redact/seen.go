@@ -35,7 +35,7 @@ func startBit(text string) (word int, bit uint64) {
 }
 
 func (m *seen) add(value string) {
-	if len(value) < minSeenValue || len(value) > maxSeenValue || slices.Contains(m.byStart[value[:minSeenValue]], value) {
+	if m == nil || len(value) < minSeenValue || len(value) > maxSeenValue || slices.Contains(m.byStart[value[:minSeenValue]], value) {
 		return
 	}
 	short := len(value) < 6 && !(some(value, isLetter) && some(value, isDigit))
@@ -90,7 +90,7 @@ func (m *seen) find(text string, spans []span) []span {
 			}
 			// A word or a number is not the secret where it is part of a longer one.
 			inside := i > 0 && isAlnum(text[i-1]) || end < len(text) && isAlnum(text[end])
-			if !inside || len(value) >= 12 || len(value) >= 7 && !all(value, isLetter) && !all(value, isDigit) {
+			if !inside || len(value) >= 12 || len(value) >= 7 && !all(value, isLetter) && !all(value, isDigit) || strings.HasSuffix(text[:i], " -p") {
 				spans = append(spans, span{start: i, end: end, exact: true})
 			}
 		}

@@ -58,7 +58,11 @@ func (s *scanner) printed(offset int, commands []cmdline.Command) {
 
 // hereString masks the word after the <<< at i, if its command takes a secret.
 func (s *scanner) hereString(i int) {
-	commands := cmdline.Parse(s.lineBefore(i)).Commands
+	before := s.lineBefore(i)
+	if !hasAny(before, strings.Contains, secretReaderHints) {
+		return
+	}
+	commands := cmdline.Parse(before).Commands
 	if len(commands) > 0 && readsSecret(&commands[len(commands)-1]) {
 		start, end, _ := s.value(s.skip(i+len("<<<"), " "))
 		s.literal(start, end)
@@ -74,7 +78,7 @@ func (s *scanner) stored(offset int, word string, c *cmdline.Command) {
 			w, ok = arg, !strings.HasPrefix(arg.Text, "-")
 		}
 		key, value, assigns := strings.Cut(w.Text[skip:], "=")
-		if ok && assigns && !isAddress(value) && !hasAny(strings.ToLower(key), strings.HasSuffix, "user username host port name url region env") {
+		if ok && assigns && !isAddress(value) && !strings.Contains(value, "://") && !hasAny(strings.ToLower(key), strings.HasSuffix, "user username host port name region env") {
 			s.word(offset, w, skip+len(key)+1)
 		}
 	}

@@ -70,7 +70,7 @@ func chosen(value string) bool {
 
 // generated reports whether a value looks made by a machine.
 func generated(value string) bool {
-	return len(value) >= 16 && chosen(value) && wordy(value) < 0.45 && some(value, isLetter)
+	return len(value) >= 16 && chosen(value) && !strings.Contains(value, "://") && (wordy(value) < 0.45 || len(value) >= minRandom && all(value, isAlnum) && wordy(value) < 0.7) && some(value, isLetter)
 }
 
 // wordy is the share of text that lies in pronounceable words of four letters or more.
