@@ -1,3 +1,115 @@
 package main
 
-type fixCommands struct{}
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"shellmem/internal/home"
+	"shellmem/internal/project"
+	"shellmem/internal/records"
+	"shellmem/internal/runbook"
+	"shellmem/internal/textfile"
+	"shellmem/internal/ui"
+)
+
+type fixCommands struct {
+	Runbook runbookCmd `cmd:"" help:"List the known fixes."`
+	Why     whyCmd     `cmd:"" help:"Show the known fix for the last failure, or for error text on stdin."`
+}
+
+const teachRunbook = "A fix is learnt when a failed command passes after a change. To write one down:\n" +
+	"  shellmem remember --as runbook 'ERROR → SOLUTION'\n"
+
+type runbookCmd struct {
+	scopeFlags `embed:""`
+	jsonFlag   `embed:""`
+}
+
+func (runbookCmd) Help() string {
+	return `Fixes are learnt from your sessions when they are saved. To change or delete one, edit the memory file.
+
+Examples:
+
+	shellmem runbook --all
+	shellmem runbook --json | jq -r .solution`
+}
+
+func (c *runbookCmd) Run(console *ui.Console, h *home.Home, projects *project.Registry) error {
+	p, err := c.currentByDefault(projects)
+	if err != nil {
+		return err
+	}
+	entries, err := runbook.List(h, p)
+	switch {
+	case err != nil:
+		return err
+	case c.JSON:
+		return ui.JSONLines(console, entries...)
+	case len(entries) == 0 && p != nil:
+		console.Printf("No known fixes in %s; --all looks in every project.\n%s", ui.Line(p.Name, 0), teachRunbook)
+	case len(entries) == 0:
+		console.Printf("No known fixes.\n%s", teachRunbook)
+	}
+	texts := make([]string, len(entries))
+	for i, e := range entries {
+		texts[i] = e.Text(console.Styles)
+	}
+	console.Page(strings.Join(texts, "\n"))
+	return nil
+}
+
+type whyCmd struct {
+	ID         string `arg:"" optional:"" help:"The command that failed (default: the last)." predictor:"record"`
+	scopeFlags `embed:""`
+	jsonFlag   `embed:""`
+}
+
+func (whyCmd) Help() string {
+	return `It shows the fix and the commands around it, and runs nothing.
+
+Examples:
+
+	shellmem why
+	terraform plan 2>&1 | shellmem why`
+}
+
+func (c *whyCmd) Run(console *ui.Console, h *home.Home, projects *project.Registry) error {
+	p, err := c.allByDefault(projects)
+	if err != nil {
+		return err
+	}
+	var text string
+	if c.ID == "" && !console.InTerminal {
+		if text, err = readErrorText(console.In); err != nil {
+			return err
+		}
+	}
+	var e runbook.Explanation
+	if library := records.Open(h, projects, p); text != "" {
+		e, err = runbook.WhyText(h, library, text, p)
+	} else {
+		e, err = runbook.Why(h, library, c.ID, p)
+	}
+	if err != nil {
+		err = hint(err, runbook.ErrNoFailure, "to look an error up, pipe its text to 'shellmem why'")
+		err = hint(err, runbook.ErrNotFailed, "run 'shellmem log --failed' to see those that did")
+		return hint(err, records.ErrNoRecord, "run 'shellmem log --failed' to see the ids")
+	}
+	if c.JSON {
+		return ui.JSONLines(console, e.Matches...)
+	}
+	if console.Printf("%s", e.Text(console.Styles)); len(e.Matches) == 0 {
+		console.Printf("\nNo known fix.\n%s", teachRunbook)
+	}
+	return nil
+}
+
+func readErrorText(in io.Reader) (string, error) {
+	const limit = 16 << 20
+	data, err := io.ReadAll(io.LimitReader(textfile.NewReader(in), limit+1))
+	if len(data) > limit {
+		return "", fmt.Errorf("the text on stdin is over %d MiB\npipe only its end, as with 'tail'", limit>>20)
+	}
+	return strings.TrimSpace(ui.Clean(string(data))), err
+}

@@ -1,0 +1,149 @@
+package runbook
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"shellmem/internal/home"
+	"shellmem/internal/project"
+	"shellmem/internal/session"
+	"shellmem/internal/textfile"
+	"shellmem/summarize"
+)
+
+// An outcome is one use of an entry's solution.
+type outcome struct {
+	entry   string
+	attempt session.ID // the command that then passed or failed
+	worked  bool
+	at      time.Time
+}
+
+func (o outcome) String() string {
+	verdict := "failed"
+	if o.worked {
+		verdict = "worked"
+	}
+	return fmt.Sprintf("%s\t%s\t%s\t%q\n", o.entry, verdict, o.at.UTC().Format(time.RFC3339Nano), o.attempt)
+}
+
+// A ledger is the outcomes of every host, one a line. It holds no recorded
+// text, and each host writes a file of its own, so it can be synced with the memory.
+type ledger []byte
+
+func ledgerDir(h *home.Home) string { return filepath.Join(h.MemoryDir, "runbook") }
+
+func readLedger(h *home.Home) (ledger, error) {
+	files, err := os.ReadDir(ledgerDir(h))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var all ledger
+	for _, file := range files {
+		if filepath.Ext(file.Name()) != ".tsv" {
+			continue
+		}
+		data, err := os.ReadFile(filepath.Join(ledgerDir(h), file.Name()))
+		if err != nil {
+			return nil, err
+		}
+		if all == nil {
+			all = data
+		} else {
+			all = append(append(all, '\n'), data...)
+		}
+	}
+	return all, err
+}
+
+// outcomes returns, for each entry, its uses in order. With ids, it reads only theirs.
+func (l ledger) outcomes(ids ...string) map[string][]outcome {
+	byEntry := map[string][]outcome{}
+	for line := range bytes.Lines(l) {
+		id, rest, _ := bytes.Cut(line, []byte("\t"))
+		if len(ids) > 0 && !slices.ContainsFunc(ids, func(wanted string) bool { return wanted == string(id) }) {
+			continue
+		}
+		fields := strings.SplitN(strings.TrimSpace(string(rest)), "\t", 3)
+		if len(fields) < 3 {
+			continue
+		}
+		at, err := time.Parse(time.RFC3339Nano, fields[1])
+		attempt, quoteErr := strconv.Unquote(fields[2])
+		o := outcome{string(id), session.ID(attempt), fields[0] == "worked", at}
+		if err == nil && quoteErr == nil && !slices.ContainsFunc(byEntry[o.entry], o.same) {
+			byEntry[o.entry] = append(byEntry[o.entry], o)
+		}
+	}
+	for _, uses := range byEntry {
+		slices.SortStableFunc(uses, func(a, b outcome) int { return a.at.Compare(b.at) })
+	}
+	return byEntry
+}
+
+func (o outcome) same(p outcome) bool { return o.entry == p.entry && o.attempt == p.attempt }
+
+// rate adds to the ledger the fixes that were found, and the trials of known ones.
+func (l *Learner) rate() error {
+	x, err := openIndex(l.home, true)
+	if err != nil {
+		return err
+	}
+	defer x.close()
+	outcomes := l.found
+	for _, trial := range l.trials {
+		for _, e := range x.matching(queryFor(trial.Failure)) {
+			if followed(e, trial) {
+				outcomes = append(outcomes, outcome{e.ID, trial.Attempt.ID, trial.Worked, trial.Attempt.Started})
+			}
+		}
+	}
+	if len(outcomes) == 0 {
+		return nil
+	}
+	path := filepath.Join(ledgerDir(l.home), project.SafeName(l.home.Host)+".tsv")
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	lines := slices.Collect(strings.Lines(string(data)))
+	known := len(lines)
+	for _, o := range outcomes {
+		lines = append(lines, o.String())
+	}
+	slices.Sort(lines)
+	if lines = slices.Compact(lines); len(lines) == known {
+		return nil
+	}
+	return textfile.Write(path, []byte(strings.Join(lines, "")))
+}
+
+// followed reports whether every step of the entry's solution was run in the trial.
+func followed(e Entry, trial summarize.Trial) bool {
+	pattern := summarize.Generalize(e.Solution, e.ownValues(), nil)
+	if e.Signature == "" {
+		// The person's prose may have the command anywhere in it.
+		changes := trial.Commands[:len(trial.Commands)-1]
+		return slices.ContainsFunc(changes, func(command string) bool {
+			return strings.Contains(command, " ") && strings.Contains(pattern, summarize.Generalize(command, "", nil))
+		})
+	}
+	for step := range strings.SplitSeq(pattern, " && ") {
+		fixed := slices.DeleteFunc(strings.Fields(step), func(word string) bool { return strings.Contains(word, "<") })
+		if !slices.ContainsFunc(trial.Commands, func(command string) bool {
+			words := strings.Fields(command)
+			return !slices.ContainsFunc(fixed, func(word string) bool { return !slices.Contains(words, word) })
+		}) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,173 @@
+package runbook
+
+import (
+	"encoding/binary"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"shellmem/internal/cmdline"
+	"shellmem/internal/project"
+	"shellmem/internal/session"
+	"shellmem/summarize"
+)
+
+// A query is a failure in the forms that entries are compared with.
+type query struct {
+	summarize.Diagnosis
+	record  *session.Record
+	only    *project.Project // nil for every project
+	output  string           // its two ends, in lower case
+	line    []string         // the words of the error line
+	command []string
+	words   map[string]bool // of the command and output
+}
+
+func queryFor(r *session.Record) *query { return newQuery(r, summarize.Diagnose(r)) }
+
+func newQuery(r *session.Record, d summarize.Diagnosis) *query {
+	const end = 1024
+	q := &query{Diagnosis: d, record: r, output: r.Output, words: map[string]bool{}}
+	if len(r.Output) > 2*end {
+		q.output = r.Output[:end] + "\n" + d.Line + "\n" + r.Output[len(r.Output)-end:]
+	}
+	q.output = strings.ToLower(q.output)
+	q.line, q.command = problemWords(d.Line), problemWords(r.Effective())
+	for _, word := range slices.Concat(contentWords(q.output), q.line, q.command) {
+		q.words[word] = true
+	}
+	return q
+}
+
+// fillers say nothing about which problem is meant, in English, Portuguese or Spanish.
+const fillers = "a an the of to in on at for with from by and or is are was be it its this that when while after before " +
+	"if i my we get gets got says keeps again always sometimes fail fails failed failing failure error errors problem issue fatal " +
+	"o os as um uma de do da dos das no na em com por para ao e que quando depois erro falha falhou problema dá " +
+	"el la los las un una del en con al y cuando después falla fallo"
+
+// contentWords returns the stems of the words that carry meaning, without ids and numbers.
+func contentWords(text string) []string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words = slices.DeleteFunc(words, func(word string) bool {
+		status := len(word) == 3 && (word[0] == '4' || word[0] == '5')
+		return summarize.IsID(word) && !status || len(word) < 10 && cmdline.Among(word, fillers)
+	})
+	for i, word := range words {
+		for _, ending := range [...]string{"ing", "ed", "es", "s", "e"} {
+			if stem, ok := strings.CutSuffix(word, ending); ok && len(stem) > 2 {
+				words[i] = stem
+				break
+			}
+		}
+	}
+	return words
+}
+
+// problemWords is contentWords without repeats, and without the paths that differ each time.
+func problemWords(problem string) []string {
+	const most = 40
+	tokens := slices.DeleteFunc(summarize.Tokens(session.Prefix(problem, 1024)), func(token string) bool {
+		return strings.Count(token, "/") > 1
+	})
+	words := contentWords(strings.Join(tokens, " "))
+	slices.Sort(words)
+	words = slices.Compact(words)
+	return words[:min(len(words), most)]
+}
+
+func wordHash(word string) uint16 {
+	hash := uint32(2166136261) // FNV-1a
+	for i := range len(word) {
+		hash = (hash ^ uint32(word[i])) * 16777619
+	}
+	return uint16(hash ^ hash>>16)
+}
+
+// matching returns the entries for the failure: those learnt from the same
+// error, and those in which a person describes it.
+func (x *index) matching(q *query) []Entry {
+	signature, err := strconv.ParseUint(q.Signature, 16, 64)
+	if err != nil {
+		return nil
+	}
+	var present [1 << 16 / 64]uint64
+	for word := range q.words {
+		h := wordHash(word)
+		present[h/64] |= 1 << (h % 64)
+	}
+	// Reading an entry costs far more than its key, so only the closest are read.
+	const mostRead = 24
+	shares := func(k key) int {
+		hits := 0
+		for rest := k.words; len(rest) > 0; rest = rest[2:] {
+			h := binary.LittleEndian.Uint16(rest)
+			hits += int(present[h/64] >> (h % 64) & 1)
+		}
+		if words := len(k.words) / 2; hits > 0 && (hits > 1 || words == 1) {
+			return 1 + hits*(shareGrades-2)/words
+		}
+		return 0
+	}
+	var graded [shareGrades]int
+	x.selected(func(k key) bool { graded[shares(k)]++; return false })
+	least, count := shareGrades-1, graded[shareGrades-1]
+	for least > 1 && count+graded[least-1] <= mostRead {
+		least--
+		count += graded[least]
+	}
+	found := x.selected(func(k key) bool { return k.signature == signature || shares(k) >= least })
+	return slices.DeleteFunc(found, func(e Entry) bool { return e.Signature != q.Signature && !q.describedBy(e.Problem) })
+}
+
+// shareGrades is how finely entries are ranked by the share of their words that a failure has.
+const shareGrades = 34
+
+// describedBy reports whether a person's description is of this failure. A
+// wrong hint is worse than none, so nearly all of its words must be there.
+func (q *query) describedBy(problem string) bool {
+	words := problemWords(problem)
+	quotes := quotations(strings.ToLower(problem))
+	if slices.ContainsFunc(quotes, func(quote string) bool {
+		return !strings.Contains(q.output, quote) && len(contentWords(quote)) > 0 && q.Named
+	}) {
+		return false
+	}
+	if slices.ContainsFunc(quotes, func(quote string) bool {
+		return len(strings.Fields(quote)) > 1 && len(quote) > 11 && strings.Contains(q.output, quote)
+	}) {
+		return true
+	}
+	var present, inLine, telling int
+	for _, word := range words {
+		if q.words[word] {
+			present++
+		}
+		if slices.Contains(q.line, word) {
+			inLine++
+			if !slices.Contains(q.command, word) {
+				telling++
+			}
+		}
+	}
+	switch {
+	case telling == 0:
+		return false // it describes the command, not its error
+	case len(words) == 1:
+		return len(words[0]) > 9 || strings.Contains(q.Line, strings.TrimSpace(problem)) && strings.ToUpper(problem) == problem
+	case present == len(words), inLine == len(q.line) && inLine > 2:
+		return true
+	}
+	// Where a name is the point of the error, the word that is absent may be that name.
+	return !q.Named && inLine > 1 && present > 2 && 3*present >= 2*len(words)+1
+}
+
+// quotations returns what stands between double quotes or backticks.
+func quotations(text string) []string {
+	var quotes []string
+	parts := strings.Split(strings.NewReplacer("“", `"`, "”", `"`, "`", `"`).Replace(text), `"`)
+	for i := 1; i < len(parts)-1; i += 2 {
+		quotes = append(quotes, parts[i])
+	}
+	return quotes
+}
