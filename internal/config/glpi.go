@@ -6,4 +6,5 @@ type GLPI struct {
 	URL              string   `toml:"url"`
 	UserTokenCommand []string `toml:"user_token_command"`
 	AppTokenCommand  []string `toml:"app_token_command"`
+	TimeoutSeconds   int      `toml:"timeout_seconds"` // for one request or token command; 0 means 20
 }

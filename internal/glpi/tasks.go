@@ -1,0 +1,74 @@
+package glpi
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"shellmem/internal/project"
+	"shellmem/memory"
+)
+
+const tagPrefix = "GLPI#"
+
+type task struct {
+	memory.Entry
+	file project.Project
+}
+
+// tasks holds those that name a ticket, by its id, from every file.
+type tasks struct {
+	pending map[int][]task
+	done    map[int]memory.Entry
+}
+
+func readTasks(book *memory.Book) (tasks, error) {
+	t := tasks{map[int][]task{}, map[int]memory.Entry{}}
+	files, err := book.All()
+	if err != nil {
+		return t, err
+	}
+	for _, f := range files {
+		for _, e := range f.Of(memory.KindTask) {
+			for _, id := range ticketIDs(e) {
+				t.pending[id] = append(t.pending[id], task{e, f.Project})
+			}
+		}
+	}
+	done, err := book.Completed()
+	for _, e := range done {
+		for _, id := range ticketIDs(e) {
+			t.done[id] = e
+		}
+	}
+	if errors.Is(err, memory.ErrUnreachable) {
+		err = nil // the ledger, too, knows which tickets have had their task
+	}
+	return t, err
+}
+
+func ticketIDs(e memory.Entry) []int {
+	var ids []int
+	for _, tag := range e.Tickets() {
+		if id, err := strconv.Atoi(strings.TrimPrefix(tag, tagPrefix)); err == nil && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// watched lists the tickets whose end would be news. A task that is pending
+// after its ticket was seen solved is one that the user wants pending.
+func (t tasks) watched(seen ledger) []int {
+	ids := map[int]bool{}
+	for id := range t.pending {
+		ids[id] = seen[id].Standing != solved
+	}
+	for id, s := range seen {
+		ids[id] = ids[id] || s.Standing == assigned
+	}
+	maps.DeleteFunc(ids, func(_ int, watch bool) bool { return !watch })
+	return slices.Sorted(maps.Keys(ids))
+}
