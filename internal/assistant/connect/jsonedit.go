@@ -35,7 +35,7 @@ func editJSON(change func(top node)) edit {
 		if strings.TrimSpace(text) == "" {
 			source = "{}\n"
 		}
-		root, err := hujson.Parse([]byte(source))
+		root, err := hujson.Parse([]byte(source + "\n")) // which ends a last comment
 		if err != nil {
 			return "", errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 		}
@@ -45,7 +45,7 @@ func editJSON(change func(top node)) edit {
 			doc.indent = cmp.Or(strings.TrimLeft(top.innerLead(), "\r\n"), doc.indent)
 		}
 		change(top)
-		if edited := doc.root.String(); edited != source {
+		if edited := strings.TrimSuffix(doc.root.String(), "\n"); edited != source {
 			text = edited
 		}
 		return text, doc.err

@@ -50,7 +50,8 @@ func layout(h *home.Home, client assistant.Client, c commands) []target {
 	case assistant.Gemini:
 		hook.Name, hook.Timeout = serverName, 10_000 // milliseconds
 		events := []event{
-			{name: "SessionStart"}, {name: "BeforeAgent"}, {"AfterTool", "run_shell_command"}, {name: "AfterAgent"}, {name: "SessionEnd"},
+			{name: "SessionStart"}, {name: "BeforeAgent"}, {"AfterTool", "run_shell_command"}, {name: "AfterAgent"},
+			{"PreCompress", "manual"}, {name: "SessionEnd"},
 		}
 		hooks, server := hookFile(in("settings.json"), client, events, hook), serverFile(in("settings.json"), c)
 		targets = []target{{hooks.path, "hooks, MCP server", hooks.add.then(server.add), hooks.drop.then(server.drop)}}

@@ -75,10 +75,6 @@ func Find(h *home.Home, dir string) ([]File, error) {
 	return files, errors.Join(errs...)
 }
 
-// Top is the folder in which a project's own instructions belong: the top of
-// the working tree that holds dir, else the project's root.
-func Top(h *home.Home, dir string) string { return lineage(h, dir)[0] }
-
 // lineage lists the folders from the top of the project down to dir.
 func lineage(h *home.Home, dir string) []string {
 	if physical, err := filepath.EvalSymlinks(dir); err == nil {

@@ -64,7 +64,7 @@ func geminiNames(configs ...string) []string {
 	names := []string{"GEMINI.md"}
 	for _, dir := range configs {
 		text, _ := read(filepath.Join(dir, "settings.json"))
-		data, _ := hujson.Standardize([]byte(text))
+		data, _ := hujson.Standardize([]byte(text + "\n"))
 		var settings struct {
 			Context struct{ FileName json.RawMessage }
 		}
