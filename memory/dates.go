@@ -9,6 +9,13 @@ import (
 
 func day(t time.Time) string { return t.Local().Format(time.DateOnly) }
 
+// daysBetween counts by the calendar.
+func daysBetween(from, to time.Time) int {
+	a, _ := time.Parse(time.DateOnly, day(from))
+	b, _ := time.Parse(time.DateOnly, day(to))
+	return int(b.Sub(a).Hours() / 24)
+}
+
 // parseDate reads a date as people write it. 03/04/2026 is day first in
 // Portuguese and Spanish; in English it is ambiguous, and so no date.
 func parseDate(text string, lang language) (time.Time, bool) {

@@ -45,6 +45,16 @@ func (p Priority) Emoji() string {
 	return [...]string{"🔴", "🟡", "🟢"}[p-1]
 }
 
+// ParsePriority reads "1", "P1", "red", "🔴" and the like. Anything else is zero.
+func ParsePriority(text string) Priority {
+	for i, names := range [...]string{"1 p1 red vermelho rojo", "2 p2 yellow amarelo amarillo", "3 p3 green verde"} {
+		if p := Priority(i + 1); among(strings.ToLower(text), names) || text == p.Emoji() {
+			return p
+		}
+	}
+	return 0
+}
+
 // Entry is one remembered thing. Its text is plain and untrusted: quote it
 // wherever it is shown.
 type Entry struct {
@@ -82,6 +92,14 @@ type Entry struct {
 // Expired reports whether the entry's last day is over.
 func (e Entry) Expired(now time.Time) bool {
 	return !e.Expires.IsZero() && !now.Before(e.Expires.AddDate(0, 0, 1))
+}
+
+// IdleDays is how long a task has gone untouched, or zero if that is a week or less.
+func (e Entry) IdleDays(now time.Time) int {
+	if days := daysBetween(e.Date, now); days > 7 && !e.Date.IsZero() {
+		return days
+	}
+	return 0
 }
 
 // Tickets returns the tags such as [GLPI#123] in the text, without brackets.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -15,7 +14,6 @@ import (
 )
 
 const (
-	idleDays     = 7
 	expiringDays = 7
 	dormantDays  = 14
 )
@@ -46,7 +44,7 @@ func (b *Book) Review(scope []project.Project) (Review, error) {
 	for _, e := range pending(files) {
 		it := ReviewItem{Topic: "Pending tasks", Project: e.Project, Text: e.Text, ID: e.ID, Priority: e.Priority, Command: "shellmem task done " + e.ID + scopeFlag(e.owner)}
 		tasks = append(tasks, it)
-		if days := v.daysSince(e.Date); days > idleDays {
+		if days := e.IdleDays(v.now); days > 0 {
 			it.Topic, it.Note = "Idle over 7 days", "idle "+ui.Count(days, "day")
 			if e.Priority != P1 {
 				it.Command = fmt.Sprintf("shellmem task edit %s -p %d%s", e.ID, e.Priority-1, scopeFlag(e.owner))
@@ -56,7 +54,7 @@ func (b *Book) Review(scope []project.Project) (Review, error) {
 	}
 	for _, f := range files {
 		for _, e := range f.Entries {
-			if !e.Expires.IsZero() && -v.daysSince(e.Expires) <= expiringDays {
+			if !e.Expires.IsZero() && daysBetween(v.now, e.Expires) <= expiringDays {
 				expiring = append(expiring, ReviewItem{
 					Topic: "Notes about to expire", Project: e.Project, Text: e.String(), ID: e.ID, Note: "until " + day(e.Expires),
 					Command: "shellmem remember --ttl perm" + scopeFlag(e.owner) + " " + quoted(e.String()),
@@ -66,7 +64,7 @@ func (b *Book) Review(scope []project.Project) (Review, error) {
 		if f.Archived || len(f.Sessions) == 0 {
 			continue
 		}
-		if days := v.daysSince(f.Sessions[0].Ended); days > dormantDays && f.Project.ID != project.CatchAll {
+		if days := daysBetween(f.Sessions[0].Ended, v.now); days > dormantDays && f.Project.ID != project.CatchAll {
 			dormant = append(dormant, ReviewItem{
 				Topic: "Dormant projects", Project: f.Project.Name, Text: cmp.Or(f.Sessions[0].Title, f.Project.Name), Note: "last session " + ui.Count(days, "day") + " ago",
 				Command: "shellmem project archive " + quoted(f.Project.Name),
@@ -75,12 +73,6 @@ func (b *Book) Review(scope []project.Project) (Review, error) {
 		failing = append(failing, v.unresolved(f)...)
 	}
 	return slices.Concat(tasks, idle, expiring, dormant, failing), nil
-}
-
-func (v *visit) daysSince(t time.Time) int {
-	from, _ := time.Parse(time.DateOnly, day(t))
-	to, _ := time.Parse(time.DateOnly, day(v.now))
-	return int(to.Sub(from).Hours() / 24)
 }
 
 // unresolved lists the commands that failed, and that no later session ran with success.

@@ -29,7 +29,7 @@ func (e *AmbiguousError) Error() string {
 }
 
 // Find returns the one entry in scope, of the given kinds or any, that has an
-// id or a few words.
+// id or a few words. A whole id is found in any project.
 func (b *Book) Find(scope []project.Project, idOrWords string, kinds ...Kind) (Entry, error) {
 	files, err := b.Files(scope)
 	if err != nil {
@@ -41,6 +41,9 @@ func (b *Book) Find(scope []project.Project, idOrWords string, kinds ...Kind) (E
 	}
 	switch found := match(entries, idOrWords, kinds...); len(found) {
 	case 0:
+		if scope != nil && isID(idOrWords) {
+			return b.Find(nil, idOrWords, kinds...)
+		}
 		return Entry{}, fmt.Errorf("%w: %q", ErrNotFound, idOrWords)
 	case 1:
 		return found[0], nil

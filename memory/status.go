@@ -35,6 +35,23 @@ func (b *Book) Projects() ([]Status, error) {
 	return b.visit().statuses(files)
 }
 
+// Status is one project's.
+func (b *Book) Status(p project.Project) (Status, error) {
+	v, files := b.visit(), []*File{}
+	if p.ID != "" {
+		f, err := v.read(p)
+		if err != nil {
+			return Status{}, err
+		}
+		files = append(files, f)
+	}
+	all, err := v.statuses(files)
+	if at := slices.IndexFunc(all, func(s Status) bool { return s.ID == p.ID && s.Name == p.Name }); at >= 0 {
+		return all[at], err
+	}
+	return Status{Name: p.Name}, err
+}
+
 func (v *visit) statuses(files []*File) ([]Status, error) {
 	global, err := v.load(Global)
 	if err != nil {

@@ -1,0 +1,209 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"shellmem/internal/home"
+	"shellmem/internal/project"
+	"shellmem/internal/session"
+	"shellmem/internal/ui"
+	"shellmem/memory"
+)
+
+type memoryCmd struct {
+	Show   memoryShowCmd   `cmd:"" default:"withargs" help:"Show every entry, with its id."`
+	Edit   memoryEditCmd   `cmd:"" help:"Open the file in $EDITOR."`
+	Path   memoryPathCmd   `cmd:"" help:"Print the file's path."`
+	Remove memoryRemoveCmd `cmd:"" help:"Remove an entry for good."`
+	Undo   memoryUndoCmd   `cmd:"" help:"Take back the last change."`
+}
+
+func (memoryCmd) Help() string {
+	return `The hot memory is a Markdown file for each project and a global one. Edit them as you like.
+
+  shellmem memory show
+  shellmem memory edit --global`
+}
+
+type memoryShowCmd struct {
+	filesFlags `embed:""`
+	jsonFlag   `embed:""`
+}
+
+func (memoryShowCmd) Help() string { return "  shellmem memory show --global" }
+
+func (cmd *memoryShowCmd) Run(c *ui.Console, h *home.Home, projects *project.Registry) error {
+	scope, err := cmd.scope(projects)
+	if err != nil {
+		return err
+	}
+	files, failed := memory.Open(h, projects).Files(scope)
+	var out strings.Builder
+	for _, f := range files {
+		if cmd.JSON {
+			failed = errors.Join(failed, ui.JSONLines(c, f.Entries...))
+		} else if len(f.Entries) > 0 {
+			showFile(&out, c, h, f)
+		}
+	}
+	if !cmd.JSON && failed == nil && out.Len() == 0 {
+		out.WriteString("Nothing is remembered here yet. Start with: shellmem remember TEXT\n")
+	}
+	c.Page(strings.TrimPrefix(out.String(), "\n"))
+	return failed
+}
+
+func showFile(out *strings.Builder, c *ui.Console, h *home.Home, f *memory.File) {
+	fmt.Fprintf(out, "\n%s %s\n", c.Bold(f.Project.Name), c.Faint(ui.Clean(h.Abbreviate(f.Path))))
+	if f.Blocked != "" {
+		fmt.Fprintf(out, "%s\n", c.Warn("Left alone, because "+f.Blocked+"; this includes the updates that wait."))
+	}
+	heading := ""
+	for _, e := range f.Entries {
+		if e.Heading != heading && e.Heading != "" {
+			fmt.Fprintf(out, "\n%s\n", c.Label(ui.Line(e.Heading, 0)))
+		}
+		heading = e.Heading
+		var about []string
+		if !e.Expires.IsZero() {
+			about = append(about, "until "+e.Expires.Format(time.DateOnly))
+		} else if !e.Date.IsZero() && e.Kind != memory.KindTask {
+			about = append(about, e.Date.Local().Format(time.DateOnly))
+		}
+		fmt.Fprintf(out, "%s\n", entryLine(c, e, append(about, e.Tags...)))
+		for _, line := range e.More {
+			fmt.Fprintf(out, "%12s%s\n", "", ui.Line(line, 0))
+		}
+	}
+}
+
+// entryLine is an entry's id and text, and then, faintly, where it comes from.
+func entryLine(c *ui.Console, e memory.Entry, about []string) string {
+	if e.Derived && e.Session != "" {
+		about = append(about, "session "+e.Session.Short())
+	} else if e.Author != session.User && e.Author != "" {
+		about = append(about, "via "+string(e.Author))
+	}
+	line := c.Faint(ui.Line(e.ID, 0)) + "  " + ui.Line(e.Priority.Emoji()+" "+e.String(), 0)
+	if len(about) > 0 {
+		line += c.Faint(" · " + ui.Line(strings.Join(about, " · "), 0))
+	}
+	return line
+}
+
+type memoryEditCmd struct {
+	fileFlags `embed:""`
+}
+
+func (memoryEditCmd) Help() string {
+	return "A line that you delete does not come back.\n\n  EDITOR=nano shellmem memory edit"
+}
+
+func (cmd *memoryEditCmd) Run(c *ui.Console, h *home.Home, projects *project.Registry) error {
+	p, err := cmd.file(projects)
+	if err != nil {
+		return err
+	}
+	return memory.Open(h, projects).EditByHand(p, func(path string) error { return runEditor(c, h, path) })
+}
+
+func runEditor(c *ui.Console, h *home.Home, path string) error {
+	name := cmp.Or(h.Getenv("VISUAL"), h.Getenv("EDITOR"))
+	if name == "" && !c.InTerminal {
+		return errors.New("there is no terminal to run an editor on\nset EDITOR, or give the change on the command line")
+	}
+	// The variable may hold arguments, as in "code --wait".
+	editor := exec.Command("sh", "-c", cmp.Or(name, "vi")+` "$1"`, "sh", path)
+	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := editor.Run(); err != nil {
+		return fmt.Errorf("%s: %w\nset EDITOR to the editor that you use", cmp.Or(name, "vi"), err)
+	}
+	return nil
+}
+
+type memoryPathCmd struct {
+	filesFlags `embed:""`
+}
+
+func (memoryPathCmd) Help() string { return `  cat "$(shellmem memory path)"` }
+
+func (cmd *memoryPathCmd) Run(c *ui.Console, h *home.Home, projects *project.Registry) error {
+	book := memory.Open(h, projects)
+	if cmd.All {
+		files, err := book.All()
+		for _, f := range files {
+			c.Printf("%s\n", f.Path)
+		}
+		return err
+	}
+	p, err := cmd.file(projects)
+	if err == nil {
+		c.Printf("%s\n", book.Path(p))
+	}
+	return err
+}
+
+type memoryRemoveCmd struct {
+	Entry      []string `arg:"" name:"id-or-words" help:"The entry's id, or a few of its words."`
+	Yes        bool     `short:"y" help:"Do not ask."`
+	filesFlags `embed:""`
+}
+
+func (memoryRemoveCmd) Help() string {
+	return `No save or sync brings the entry back, though 'memory undo' does. To erase a secret from backups and recordings too, use 'forget'.
+
+  shellmem memory remove 3f2a91c0`
+}
+
+func (cmd *memoryRemoveCmd) Run(c *ui.Console, h *home.Home, projects *project.Registry) error {
+	scope, err := cmd.scope(projects)
+	if err != nil {
+		return err
+	}
+	book, words := memory.Open(h, projects), strings.Join(cmd.Entry, " ")
+	e, err := book.Find(scope, words)
+	if err != nil {
+		return hint(err, memory.ErrNotFound, "run 'shellmem memory show' to see the ids")
+	}
+	// Words may have found something else than was meant; an id cannot.
+	if !cmd.Yes && !strings.HasPrefix(e.ID, words) {
+		if err := c.Confirm(fmt.Sprintf("Remove %q from %s?", ui.Line(e.String(), 200), e.Project)); err != nil {
+			return err
+		}
+	}
+	change, err := book.Remove(e)
+	return printChange(c, change, err)
+}
+
+type memoryUndoCmd struct {
+	filesFlags `embed:""`
+	Yes        bool `hidden:""` // what it replaces is backed up, so nothing is asked
+}
+
+func (memoryUndoCmd) Help() string {
+	return "Run it again to go further back, up to 20 changes. What you typed in the file since stays.\n\n  shellmem memory undo"
+}
+
+func (cmd *memoryUndoCmd) Run(c *ui.Console, h *home.Home, projects *project.Registry) error {
+	scope, err := cmd.scope(projects)
+	if err != nil {
+		return err
+	}
+	undone, err := memory.Open(h, projects).Undo(scope)
+	for _, u := range undone {
+		c.Printf("Restored %s\n", ui.Clean(h.Abbreviate(u.Path)))
+		for _, e := range u.Gone {
+			c.Printf("%s %s\n", c.Bad("-"), ui.Line(e.String(), max(0, c.Width-2)))
+		}
+		for _, e := range u.Back {
+			c.Printf("%s %s\n", c.Good("+"), ui.Line(e.String(), max(0, c.Width-2)))
+		}
+	}
+	return hint(err, memory.ErrNothingToUndo, "add --all to look in every project")
+}

@@ -1,0 +1,183 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"shellmem/internal/home"
+	"shellmem/internal/project"
+	"shellmem/internal/session"
+	"shellmem/internal/textfile"
+	"shellmem/internal/ui"
+	"shellmem/memory"
+)
+
+type taskCmd struct {
+	Add  taskAddCmd  `cmd:"" help:"Add a task."`
+	Done taskDoneCmd `cmd:"" help:"Complete a task."`
+	Edit taskEditCmd `cmd:"" help:"Reword a task or change its priority."`
+	List taskListCmd `cmd:"" default:"withargs" help:"List the pending tasks."`
+}
+
+func (taskCmd) Help() string {
+	return `At the prompt, "# todo: …" adds a task and "# done: …" completes one.
+
+  shellmem task add -p 1 "Renew the certificate"
+  shellmem task done certificate`
+}
+
+// priorityFlag takes 1, 2 or 3.
+type priorityFlag struct {
+	Priority string `short:"p" placeholder:"1|2|3" help:"1 is urgent, 2 important, 3 when possible."`
+}
+
+func (f priorityFlag) priority() (memory.Priority, error) {
+	p := memory.ParsePriority(f.Priority)
+	if p == 0 && f.Priority != "" {
+		return 0, usageError{fmt.Errorf("--priority must be 1, 2 or 3, not %q", f.Priority)}
+	}
+	return p, nil
+}
+
+type taskAddCmd struct {
+	Text         []string `arg:"" help:"What is to be done."`
+	priorityFlag `embed:""`
+	fileFlags    `embed:""`
+}
+
+func (taskAddCmd) Help() string {
+	return `The priority is 2 unless given.
+
+  shellmem task add -p 1 "Fix SNS/SES [GLPI#456]"`
+}
+
+func (cmd *taskAddCmd) Run(c *ui.Console, h *home.Home, projects *project.Registry) error {
+	priority, err1 := cmd.priority()
+	p, err2 := cmd.file(projects)
+	if err := errors.Join(err1, err2); err != nil {
+		return err
+	}
+	change, err := memory.Open(h, projects).AddTask(p, redacted(h, cmd.Text), priority, session.User)
+	return printChange(c, change, err)
+}
+
+func (f filesFlags) task(book *memory.Book, projects *project.Registry, idOrWords string) (memory.Entry, error) {
+	scope, err := f.scope(projects)
+	if err != nil {
+		return memory.Entry{}, err
+	}
+	task, err := book.Find(scope, idOrWords, memory.KindTask)
+	return task, hint(err, memory.ErrNotFound, "run 'shellmem task list --all' to see the pending tasks")
+}
+
+type taskDoneCmd struct {
+	Task       []string `arg:"" name:"id-or-words" predictor:"task" help:"The task's id, or a few of its words."`
+	filesFlags `embed:""`
+}
+
+func (taskDoneCmd) Help() string {
+	return `Dates the task and moves it to the completed ones; the next save archives it.
+
+  shellmem task done 3f2a
+  shellmem task done renew certificate`
+}
+
+func (cmd *taskDoneCmd) Run(c *ui.Console, h *home.Home, projects *project.Registry) error {
+	book := memory.Open(h, projects)
+	task, err := cmd.task(book, projects, strings.Join(cmd.Task, " "))
+	if err != nil {
+		return err
+	}
+	change, err := book.Complete(task)
+	return printChange(c, change, err)
+}
+
+type taskEditCmd struct {
+	Task         string   `arg:"" name:"id" predictor:"task" help:"The task's id, or a word of it."`
+	Text         []string `arg:"" optional:"" help:"Its new text."`
+	priorityFlag `embed:""`
+	filesFlags   `embed:""`
+}
+
+func (taskEditCmd) Help() string {
+	return `With neither text nor priority, opens the text in $EDITOR.
+
+  shellmem task edit 3f2a -p 1
+  shellmem task edit 3f2a "Renew both certificates"`
+}
+
+func (cmd *taskEditCmd) Run(c *ui.Console, h *home.Home, projects *project.Registry) error {
+	priority, err := cmd.priority()
+	if err != nil {
+		return err
+	}
+	book := memory.Open(h, projects)
+	task, err := cmd.task(book, projects, cmd.Task)
+	if err != nil {
+		return err
+	}
+	if len(cmd.Text) == 0 && priority == 0 {
+		text, err := editText(c, h, task.Text)
+		if err != nil {
+			return err
+		} else if text == "" || text == task.Text {
+			c.Noticef("nothing was changed")
+			return nil
+		}
+		cmd.Text = []string{text}
+	}
+	change, err := book.Edit(task, memory.Revision{Text: redacted(h, cmd.Text), Priority: priority})
+	return printChange(c, change, err)
+}
+
+func editText(c *ui.Console, h *home.Home, text string) (string, error) {
+	path := h.Data(fmt.Sprintf("task-%d.txt", os.Getpid()))
+	if err := textfile.Write(path, []byte(text+"\n")); err != nil {
+		return "", err
+	}
+	defer os.Remove(path)
+	if err := runEditor(c, h, path); err != nil {
+		return "", err
+	}
+	edited, err := textfile.Read(path)
+	return strings.TrimSpace(string(edited)), err
+}
+
+type taskListCmd struct {
+	filesFlags `embed:""`
+	jsonFlag   `embed:""`
+}
+
+func (taskListCmd) Help() string {
+	return `Lists this project's tasks and the global ones, the most urgent first.
+
+  shellmem task list --all`
+}
+
+func (cmd *taskListCmd) Run(c *ui.Console, h *home.Home, projects *project.Registry) error {
+	scope, err := cmd.scope(projects)
+	if err != nil {
+		return err
+	}
+	tasks, err := memory.Open(h, projects).Tasks(scope)
+	if cmd.JSON {
+		return errors.Join(ui.JSONLines(c, tasks...), err)
+	} else if len(tasks) == 0 && err == nil {
+		c.Printf("No pending tasks. Add one with: shellmem task add TEXT\n")
+	}
+	now := time.Now()
+	for _, task := range tasks {
+		var about []string
+		if scope == nil || task.Project != scope[0].Name {
+			about = append(about, task.Project)
+		}
+		if days := task.IdleDays(now); days > 0 {
+			about = append(about, "idle "+ui.Count(days, "day"))
+		}
+		c.Printf("%s\n", entryLine(c, task, about))
+	}
+	return err
+}
