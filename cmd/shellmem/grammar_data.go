@@ -1,3 +1,18 @@
 package main
 
-type dataCommands struct{}
+type dataCommands struct {
+	Import importCmd `cmd:"" help:"Bring in existing history or memory."`
+	Forget forgetCmd `cmd:"" help:"Remove recordings for good."`
+}
+
+type importCmd struct {
+	JSONL importJSONLCmd `cmd:"" name:"jsonl" help:"Import records as 'log --json' prints them."`
+}
+
+func (*importCmd) Help() string {
+	return `Everything is redacted on the way in. Importing twice adds nothing.
+
+Examples:
+  shellmem import zsh
+  shellmem import jsonl export.jsonl`
+}

@@ -1,4 +1,4 @@
-// Package jsonl reads the records that "log --json" writes, or that a script
+// Package jsonl imports the records that "log --json" writes, or that a script
 // made in their likeness. A bad line costs that line only, and memory stays
 // within the size of the longest record allowed.
 package jsonl
@@ -22,9 +22,6 @@ type Line struct {
 	Number int
 	text   []byte // nil if it is too long
 }
-
-// Size is the length of the line in bytes.
-func (l Line) Size() int { return len(l.text) }
 
 // Lines yields the lines of r that are not blank. An error ends the sequence.
 // Splitting is apart from [Line.Record], so that lines can be decoded in parallel.

@@ -1,0 +1,154 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"shellmem/internal/forget"
+	"shellmem/internal/home"
+	"shellmem/internal/project"
+	"shellmem/internal/records"
+	"shellmem/internal/session"
+	"shellmem/internal/textfile"
+	"shellmem/internal/ui"
+)
+
+const shortestMatch = 3
+
+type forgetCmd struct {
+	IDs     []string `arg:"" optional:"" name:"id" help:"Commands to remove." predictor:"record"`
+	Last    bool     `help:"Remove the last command."`
+	Session string   `help:"Remove a whole session." placeholder:"ID" predictor:"session"`
+	Project string   `help:"Remove a project's recordings, memory and archive notes." placeholder:"NAME|DIR" predictor:"project"`
+	Match   string   `help:"Remove every command and memory entry that holds TEXT, in any letter case; - reads it from standard input." placeholder:"TEXT"`
+	Yes     bool     `short:"y" help:"Do not ask."`
+	DryRun  bool     `help:"Only show what would go."`
+}
+
+func (*forgetCmd) Help() string {
+	return `Shows what will go, asks, and removes it from the store, the index, the journals, the hot files, their backups and the archive. It cannot be undone. This command itself is never recorded; with '--match -' the text stays out of your shell's history too.
+
+Examples:
+  shellmem forget --last
+  shellmem forget --match -`
+}
+
+func (c *forgetCmd) Validate() error {
+	chosen := 0
+	for _, given := range []bool{len(c.IDs) > 0, c.Last, c.Session != "", c.Project != "", c.Match != ""} {
+		if given {
+			chosen++
+		}
+	}
+	if chosen != 1 {
+		return errors.New("say what to forget with one of: a command's id, --last, --session, --project or --match")
+	}
+	return nil
+}
+
+func (c *forgetCmd) Run(console *ui.Console, h *home.Home, projects *project.Registry) error {
+	target, err := c.target(console, h, projects)
+	if err != nil {
+		return withIDHint(err)
+	}
+	plan, err := forget.Preview(h, projects, target)
+	if err != nil {
+		return err
+	}
+	printPlan(console, h, projects, plan)
+	if c.DryRun {
+		return nil
+	}
+	// With nothing found there is nothing to ask about, but replaced or damaged
+	// data, which no search reads, may still hold the text.
+	if !c.Yes && !plan.Empty() {
+		if err := console.Confirm("Remove this for good?"); err != nil {
+			return err
+		}
+	}
+	if plan, err = forget.Remove(h, projects, target); err != nil {
+		return err
+	}
+	if !plan.Empty() {
+		console.Printf("Removed %s, and changed %s.\n", ui.Count(plan.Count, "record"), ui.Count(len(plan.Files), "Markdown file"))
+	}
+	console.Printf("Out of shellmem's reach:\n")
+	for _, place := range forget.Elsewhere(h) {
+		console.Printf("  %s\n", ui.Line(place, 0))
+	}
+	if len(plan.Unreached) > 0 {
+		return fmt.Errorf("these may still hold it:\n  %s\nrun the same command again once they can be reached", strings.Join(plan.Unreached, "\n  "))
+	}
+	return nil
+}
+
+func (c *forgetCmd) target(console *ui.Console, h *home.Home, projects *project.Registry) (t forget.Target, err error) {
+	library := records.Open(h, projects, nil)
+	switch {
+	case c.Match != "":
+		t.Text, err = c.text(console)
+	case c.Session != "":
+		t.Session, err = library.SessionID(c.Session)
+	case c.Project != "":
+		t.Project, err = scopeFlags{projectFlag: projectFlag{c.Project}}.currentByDefault(projects)
+	case c.Last:
+		var last session.Record
+		last, err = library.LastTyped()
+		t.Records = []session.ID{last.ID}
+	}
+	for _, id := range c.IDs {
+		r, err := library.Record(id)
+		if err != nil {
+			return t, err
+		}
+		t.Records = append(t.Records, r.ID)
+	}
+	return t, err
+}
+
+func (c *forgetCmd) text(console *ui.Console) (text string, err error) {
+	if text = c.Match; text == "-" && console.InTerminal {
+		text, err = console.Secret("Text to forget: ")
+	} else if text == "-" {
+		var data []byte
+		data, err = io.ReadAll(io.LimitReader(textfile.NewReader(console.In), session.MaxCommand))
+		text = strings.ReplaceAll(string(data), "\r\n", "\n")
+	}
+	if text = strings.TrimSpace(text); err == nil && utf8.RuneCountInString(text) < shortestMatch {
+		err = usageError{fmt.Errorf("--match needs at least %d characters: fewer would match nearly everything", shortestMatch)}
+	}
+	return text, err
+}
+
+func printPlan(console *ui.Console, h *home.Home, projects *project.Registry, plan *forget.Plan) {
+	if plan.Empty() {
+		console.Printf("No recording or memory entry matches.\n")
+		return
+	}
+	if plan.Count > len(plan.Latest) {
+		console.Printf("%s\n", console.Bold(fmt.Sprintf("%d records will go, with their output. The last %d:", plan.Count, len(plan.Latest))))
+	} else if plan.Count > 0 {
+		console.Printf("%s\n", console.Bold(ui.Count(plan.Count, "record")+" will go, with any output:"))
+	}
+	console.Printf("%s", logText(console, projects, plan.Latest, ""))
+	const files, lines = 12, 3
+	if len(plan.Files) > 0 {
+		console.Printf("\n%s\n", console.Bold(ui.Count(len(plan.Files), "Markdown file")+" will lose lines:"))
+	}
+	for _, f := range plan.Files[:min(files, len(plan.Files))] {
+		console.Printf("%s %s\n", console.Label(ui.Line(h.Abbreviate(f.Path), 0)), console.Faint("("+ui.Count(len(f.Lines), "line")+")"))
+		if strings.HasPrefix(f.Path, h.Data("backups")) {
+			continue // the same lines again
+		}
+		for _, line := range f.Lines[:min(lines, len(f.Lines))] {
+			console.Printf("  %s\n", ui.Line(line, max(console.Width-2, 0)))
+		}
+	}
+	if len(plan.Files) > files {
+		console.Printf("and %d more\n", len(plan.Files)-files)
+	}
+	console.Printf("\n")
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"shellmem/internal/home"
+	"shellmem/internal/jsonl"
+	"shellmem/internal/project"
+	"shellmem/internal/ui"
+)
+
+type importJSONLCmd struct {
+	File string `arg:"" optional:"" default:"-" help:"The file (default: standard input)."`
+}
+
+func (*importJSONLCmd) Help() string {
+	return `Each line is one JSON record with at least "session", "cwd", "command" and "started". Each session is then saved as if it had just ended at its own date. A bad line, or one over 16 MiB, is named and skipped.
+
+Examples:
+  shellmem import jsonl export.jsonl
+  ssh old-laptop shellmem log --all --json | shellmem import jsonl`
+}
+
+func (c *importJSONLCmd) Run(console *ui.Console, h *home.Home, projects *project.Registry) error {
+	var in io.Reader = console.In
+	name := "standard input"
+	if c.File != "-" {
+		f, err := os.Open(c.File)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		in, name = f, c.File
+	} else if console.InTerminal {
+		return usageError{errors.New("name a file, or pipe records in")}
+	}
+	const named = 20
+	refused := 0
+	done, err := jsonl.Import(h, projects, in, func(line int, why error) {
+		if refused++; refused <= named {
+			console.Noticef("%s:%d: %v", name, line, why)
+		}
+	})
+	for _, notice := range done.Saved.Notices {
+		console.Noticef("%s", notice)
+	}
+	if err != nil && done.Added == 0 {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	console.Printf("Imported %s in %s", ui.Count(done.Added, "record"), ui.Count(done.Sessions, "session"))
+	if done.Known > 0 {
+		console.Printf("; %d already there", done.Known)
+	}
+	if done.Private > 0 {
+		console.Printf("; %d left out by the privacy rules", done.Private)
+	}
+	console.Printf(".\n")
+	if err == nil && refused > 0 {
+		err = fmt.Errorf("%s skipped\ncorrect what is named above and import again: the rest will not be doubled", ui.Count(refused, "line"))
+	}
+	return errors.Join(err, followUp(h))
+}

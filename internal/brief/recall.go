@@ -1,0 +1,145 @@
+package brief
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"shellmem/internal/home"
+	"shellmem/internal/journal"
+	"shellmem/internal/project"
+	"shellmem/internal/records"
+	"shellmem/internal/session"
+	"shellmem/memory"
+	"shellmem/summarize"
+)
+
+// Request says which briefing is wanted.
+type Request struct {
+	Project project.Project
+	// Dir is where the reader is, which tells the worktree. Outside the
+	// project it means the main one.
+	Dir    string
+	Budget Budget
+	// Current is the reader's own session, shown as theirs.
+	Current session.ID
+	// Without is a session that the reader already knows.
+	Without session.ID
+	// Overview adds the active projects, as the catch-all project always does.
+	Overview bool
+}
+
+// Recall returns the briefing.
+func Recall(h *home.Home, projects *project.Registry, req Request) (*Briefing, error) {
+	v, err := look(h, projects, req, func(journal.Status) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	b := &Briefing{title: v.title(h)}
+	detailed := v.detailed()
+	b.sections = slices.Concat(v.sessionSections(detailed), v.entrySections(), v.otherSessions(detailed))
+	if !slices.ContainsFunc(b.sections, func(s *section) bool { return len(s.items) > 0 }) {
+		b.hint = `Nothing is remembered here yet. Work in a recorded shell, or type "# todo: …" at the prompt; 'shellmem doctor' says whether this one is recorded.`
+	}
+	b.fit(req.Budget.orDefault())
+	return b, nil
+}
+
+// view is all that is known of a project at one moment.
+type view struct {
+	Request
+	now      time.Time
+	host     string
+	checkout project.Checkout // zero outside a repository
+	local    *memory.File
+	global   *memory.File
+	sessions []session.Summary // that did something, the latest first
+	open     map[session.ID]bool
+	// elsewhere holds the other projects' unsaved work, for the overview.
+	elsewhere []session.Summary
+	projects  *project.Registry
+	names     map[session.ProjectID]string
+}
+
+// look reads the hot files, with the unsaved sessions that worth accepts laid over them.
+func look(h *home.Home, projects *project.Registry, req Request, worth func(journal.Status) bool) (*view, error) {
+	req.Overview = req.Overview || req.Project.ID == project.CatchAll
+	v := &view{Request: req, now: time.Now(), host: h.Host, projects: projects, open: map[session.ID]bool{}, names: map[session.ProjectID]string{}}
+	for _, dir := range []string{req.Dir, req.Project.Root} {
+		if c, ok := project.FindCheckout(dir, h.UserDir); dir != "" && ok && projects.Resolve(dir).ID == req.Project.ID {
+			v.checkout = c
+			break
+		}
+	}
+	// Journals first: a save that ends meanwhile has then reached the files.
+	unsaved, err := v.unsaved(h, worth)
+	if err != nil {
+		return nil, err
+	}
+	if v.local, v.global, err = memory.Open(h, projects).Preview(req.Project, unsaved); err != nil {
+		return nil, err
+	}
+	v.sessions = slices.DeleteFunc(slices.Clone(v.local.Sessions), func(s session.Summary) bool { return s.Session == req.Without && s.Session != "" })
+	return v, nil
+}
+
+func (v *view) unsaved(h *home.Home, worth func(journal.Status) bool) ([]session.Summary, error) {
+	journals, err := journal.List(h.JournalDir())
+	if err != nil {
+		return nil, err
+	}
+	wanted := func(root string) bool { return v.Overview || v.projects.At(root).ID == v.Project.ID }
+	var here []session.Summary
+	for _, j := range journals {
+		status, err := j.Status()
+		if v.open[j.Session] = err == nil && !status.Ended; err != nil || status.Saved && !status.Ended || !worth(status) {
+			continue
+		}
+		list, err := news(j, wanted)
+		if records.Unreadable(err) {
+			return nil, err
+		}
+		for i := range list {
+			p := v.projects.At(list[i].Project)
+			list[i].ProjectID, v.names[p.ID] = p.ID, p.Name
+		}
+		for _, s := range summarize.Session(list) {
+			if s.Project == v.Project.ID {
+				here = append(here, s)
+			} else if !s.Trivial() {
+				v.elsewhere = append(v.elsewhere, s)
+			}
+		}
+	}
+	return here, nil
+}
+
+// news returns a journal's wanted records, or none if the hot files already
+// say all that they would: the usual case, which then costs only a glance.
+func news(j journal.Journal, wanted func(root string) bool) ([]session.Record, error) {
+	unsaved, err := j.ReadUnsaved(wanted)
+	if err != nil || !slices.ContainsFunc(unsaved, func(r session.Record) bool { return r.State != session.Running || !records.Own(&r) }) {
+		return nil, err
+	}
+	c, err := j.ReadProjects(wanted)
+	if err != nil {
+		return nil, err
+	}
+	return c.Records, nil
+}
+
+func (v *view) title(h *home.Home) phrase {
+	title := say(stated, v.Project.Name).then(" · ", say(recorded, h.Abbreviate(cmp.Or(v.checkout.Dir, v.Project.Root))))
+	if v.checkout.Dir != "" {
+		title = title.then(" · ", say(recorded, v.checkout.Branch()))
+	}
+	return title
+}
+
+// inWorktree reports whether a session worked in the reader's working tree.
+func (v *view) inWorktree(s *session.Summary) bool {
+	if v.checkout.Dir == v.checkout.Root {
+		return s.Worktree == ""
+	}
+	return s.Worktree == v.checkout.Dir
+}

@@ -1,0 +1,170 @@
+package jsonl
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"time"
+
+	"shellmem/internal/home"
+	"shellmem/internal/project"
+	"shellmem/internal/save"
+	"shellmem/internal/session"
+	"shellmem/internal/store"
+)
+
+// Imported says what became of a file's records.
+type Imported struct {
+	Added    int
+	Known    int // that the store already had
+	Private  int // that the privacy rules leave out
+	Sessions int // that gained a record
+	Saved    save.Result
+}
+
+// Import adds the records in r, redacted, and saves each of their sessions as
+// if it had just ended. It tells refuse of each bad line, and goes on.
+// Importing twice adds nothing, and an import that is cut short is finished by
+// the next save as far as it had read.
+func Import(h *home.Home, projects *project.Registry, r io.Reader, refuse func(line int, why error)) (Imported, error) {
+	im := &importer{home: h, refuse: refuse, ended: map[session.ID]time.Time{}}
+	batches, stop := make(chan []incoming, 1), make(chan struct{})
+	defer close(stop)
+	var readErr error
+	go func() {
+		defer close(batches)
+		readErr = produce(newPreparer(h, projects), r, batches, stop)
+	}()
+	for batch := range batches {
+		if err := im.write(batch, batches); err != nil {
+			return im.Imported, err
+		}
+	}
+	im.Sessions = len(im.ended)
+	turn, err := save.Take(h)
+	if err != nil {
+		return im.Imported, errors.Join(readErr, err)
+	}
+	defer turn.Release()
+	// Listed again, the oldest first: a fix is learnt from a failure in an earlier session.
+	err = turn.Redo(slices.SortedFunc(maps.Keys(im.ended), func(a, b session.ID) int {
+		return cmp.Or(im.ended[a].Compare(im.ended[b]), cmp.Compare(a, b))
+	}))
+	if err == nil {
+		im.Saved, err = turn.Save()
+	}
+	return im.Imported, errors.Join(readErr, err)
+}
+
+func produce(p *preparer, r io.Reader, batches chan<- []incoming, stop <-chan struct{}) error {
+	const batchBytes = 4 << 20
+	var lines []Line
+	size := 0
+	send := func() bool {
+		select {
+		case batches <- p.prepare(lines):
+			lines, size = nil, 0
+			return true
+		case <-stop:
+			return false
+		}
+	}
+	defer func() { _ = len(lines) > 0 && send() }()
+	for line, err := range Lines(r) {
+		if err != nil {
+			return err
+		}
+		if lines, size = append(lines, line), size+len(line.text)+500; size >= batchBytes && !send() {
+			break
+		}
+	}
+	return nil
+}
+
+type importer struct {
+	Imported
+	home   *home.Home
+	refuse func(line int, why error)
+	ended  map[session.ID]time.Time // of the sessions that gained a record
+}
+
+// write keeps the store open while batches keep coming. It lets go when they
+// pause, since whatever writes to the pipe may be waiting for the store, and
+// now and then, so that nobody else waits in vain.
+func (im *importer) write(batch []incoming, more <-chan []incoming) error {
+	const pause, longestTurn = time.Second, 10 * time.Second
+	turn, err := save.Take(im.home)
+	if err != nil {
+		return err
+	}
+	defer time.Sleep(10 * time.Millisecond) // those who wait look every few milliseconds
+	defer turn.Release()
+	queued, began := map[session.ID]bool{}, time.Now()
+	return store.Update(im.home, func(w *store.Writer) error {
+		for batch != nil {
+			fresh, err := im.sift(w.Reader, batch)
+			var touched []session.ID
+			for _, r := range fresh {
+				if r.Ended().After(im.ended[r.Session]) {
+					im.ended[r.Session] = r.Ended()
+				}
+				if !queued[r.Session] {
+					queued[r.Session], touched = true, append(touched, r.Session)
+				}
+			}
+			if err := cmp.Or(err, turn.Redo(touched)); err != nil {
+				return err
+			}
+			added, err := w.Put(fresh...)
+			im.Added, im.Known = im.Added+added, im.Known+len(fresh)-added
+			if batch = nil; err != nil || time.Since(began) > longestTurn {
+				return err
+			}
+			select {
+			case batch = <-more:
+			case <-time.After(pause):
+			}
+		}
+		return nil
+	})
+}
+
+// sift returns the records of a batch that the store needs.
+func (im *importer) sift(r *store.Reader, batch []incoming) ([]session.Record, error) {
+	fresh := make([]session.Record, 0, len(batch))
+	earlier := make(map[session.ID]*session.Record, len(batch))
+	holder := func(id session.ID) (*session.Record, error) {
+		if has, err := r.Has(id); earlier[id] != nil || !has || err != nil {
+			return earlier[id], err
+		}
+		old, err := r.Record(string(id))
+		return &old, err
+	}
+	for i := range batch {
+		in := &batch[i]
+		if in.err != nil {
+			im.refuse(in.line, in.err)
+			continue
+		} else if in.private {
+			im.Private++
+			continue
+		}
+		old, err := holder(in.ID)
+		// A script may number each session's records from 1.
+		if err == nil && old != nil && (old.Session != in.Session || !old.Started.Equal(in.Started)) {
+			in.ID = contentID(&in.Record, 0)
+			old, err = holder(in.ID)
+		}
+		switch {
+		case err != nil:
+			return nil, err
+		case old == nil || old.State != session.Finished && in.State == session.Finished:
+			earlier[in.ID], fresh = &in.Record, append(fresh, in.Record)
+		default:
+			im.Known++
+		}
+	}
+	return fresh, nil
+}

@@ -1,0 +1,198 @@
+package save
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"shellmem/internal/lock"
+	"shellmem/internal/model"
+	"shellmem/internal/records"
+	"shellmem/internal/runbook"
+	"shellmem/internal/session"
+	"shellmem/internal/store"
+	"shellmem/memory"
+)
+
+// saveBatch returns an error that stops every session. One that concerns a
+// single session is left in its work.
+func (t *Turn) saveBatch(batch []*work, result *Result) error {
+	learner, err := runbook.OpenLearner(t.home)
+	if err != nil {
+		return err
+	}
+	err = store.Update(t.home, func(w *store.Writer) error {
+		// All records before any summary: reading after a write costs an index update.
+		for _, s := range batch {
+			if err := t.putRecords(w, s); err != nil {
+				return err
+			}
+		}
+		for _, s := range batch {
+			if err := t.putSummaries(w, learner, s); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	t.rememberEach(batch, result)
+	if err := learner.Close(); err != nil {
+		result.Notices = append(result.Notices, "known fixes were not updated: "+err.Error())
+	}
+	for _, s := range batch {
+		if s.err == nil {
+			s.err = t.finish(s)
+		}
+		if result.Records += s.added; s.err == nil && len(s.summaries) > 0 {
+			result.Sessions++
+		}
+		s.summaries = nil
+	}
+	return nil
+}
+
+func (t *Turn) putRecords(w *store.Writer, s *work) error {
+	if s.journal == nil {
+		return nil
+	}
+	c, err := s.journal.Read()
+	if err != nil {
+		if records.Unreadable(err) {
+			s.err = err
+		}
+		return nil
+	}
+	if c.Torn > 0 && c.Ended {
+		stateOf(t.home).logf("session %s: %d damaged lines of its journal were skipped", s.id.Short(), c.Torn)
+	}
+	unsaved := map[session.ID]bool{}
+	for _, r := range c.Unsaved {
+		unsaved[r.ID] = true
+	}
+	var fresh []session.Record
+	for _, r := range c.Records {
+		// What was saved may have gone to a store that has since been set aside.
+		if stored, err := w.Has(r.ID); err != nil {
+			return err
+		} else if (unsaved[r.ID] || !stored) && r.ID != "" {
+			r.Session, r.ProjectID = s.id, t.projects.At(r.Project).ID
+			fresh = append(fresh, r)
+		}
+	}
+	c.Records, c.Unsaved, s.contents = nil, nil, c // only its place in the file is needed from here on
+	s.added, err = w.Put(fresh...)
+	return err
+}
+
+// putSummaries works from the store, since a session that was resumed has only
+// its latest part in a journal.
+func (t *Turn) putSummaries(w *store.Writer, learner *runbook.Learner, s *work) error {
+	if s.err != nil {
+		return nil
+	}
+	whole, err := load(w.Reader, s.id)
+	if err != nil {
+		return err
+	}
+	s.summaries, s.err = t.summarize(learner, whole)
+	for _, summary := range s.summaries {
+		if err := w.PutSummary(summary); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// load reads a session to be summarized. Past a bound on the output held,
+// older commands keep only the end of a failure's.
+func load(r *store.Reader, id session.ID) ([]session.Record, error) {
+	const maxOutput, errorBytes = 128 << 20, 1 << 10
+	var whole []session.Record
+	held := 0
+	for rec, err := range r.Records(store.Query{Session: id, Output: true, Backward: true}) {
+		if err != nil {
+			return nil, err
+		}
+		if held += len(rec.Output); held > maxOutput && rec.Failed() {
+			rec.Output = strings.Clone(rec.Output[len(session.Prefix(rec.Output, max(0, len(rec.Output)-errorBytes))):])
+		} else if held > maxOutput {
+			rec.Output = ""
+		}
+		whole = append(whole, rec)
+	}
+	slices.Reverse(whole)
+	return whole, nil
+}
+
+// summarize also enrolls the projects in which the session did something.
+func (t *Turn) summarize(learner *runbook.Learner, whole []session.Record) (summaries []session.Summary, err error) {
+	// The rules meet arbitrary output; a slip in one must cost one summary, not every save.
+	defer func() {
+		if cause := recover(); cause != nil {
+			summaries, err = nil, fmt.Errorf("the summary rules failed: %v", cause)
+		}
+	}()
+	summaries = learner.Summarize(whole)
+	for i := range summaries {
+		s := &summaries[i]
+		if _, done := t.enrolled[s.Project]; done || s.Trivial() && len(s.Fixes)+len(s.Hosts) == 0 {
+			continue
+		}
+		root := whole[slices.IndexFunc(whole, func(r session.Record) bool { return r.ProjectID == s.Project })].Project
+		p, err := t.projects.Enroll(root)
+		if err != nil {
+			return nil, err
+		}
+		t.enrolled[s.Project] = p.ID
+	}
+	return summaries, nil
+}
+
+// rememberEach writes the batch to memory at once or, if that fails, a session
+// at a time, so that one project's unwritable file does not hold back the others.
+func (t *Turn) rememberEach(batch []*work, result *Result) {
+	var all []session.Summary
+	for _, s := range batch {
+		all = append(all, s.summaries...)
+	}
+	err := t.remember(all, result)
+	const worthSplitting = 64
+	for _, s := range batch {
+		if err != nil && s.err == nil {
+			if s.err = err; len(batch) > 1 && len(batch) <= worthSplitting && !errors.Is(err, lock.ErrBusy) {
+				s.err = t.remember(s.summaries, result)
+			}
+		}
+	}
+}
+
+func (t *Turn) remember(summaries []session.Summary, result *Result) error {
+	for i, s := range summaries {
+		// The folder may have gained or lost its remote since its records were stored.
+		summaries[i].Project = cmp.Or(t.enrolled[s.Project], s.Project)
+	}
+	saved, err := memory.Open(t.home, t.projects).Save(summaries)
+	result.Changed, result.Notices = append(result.Changed, saved.Changed...), append(result.Notices, saved.Notices...)
+	return err
+}
+
+// finish notes in the journal that the session is safe.
+func (t *Turn) finish(s *work) error {
+	if s.contents == nil {
+		return nil
+	}
+	if s.contents.Ended && model.New(t.home) != nil {
+		_ = stateOf(t.home).narrate.add([]session.ID{s.id}) // the model is never worth a failed save
+	}
+	// Marked even when it is to go: it stays if it has grown meanwhile.
+	err := s.journal.MarkSaved(s.contents)
+	if err == nil && s.contents.Ended {
+		err = s.journal.Remove(s.contents)
+	}
+	return err
+}
