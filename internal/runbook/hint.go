@@ -9,6 +9,7 @@ import (
 	"shellmem/internal/home"
 	"shellmem/internal/session"
 	"shellmem/internal/ui"
+	"shellmem/memory"
 	"shellmem/summarize"
 )
 
@@ -106,7 +107,7 @@ func caution(then, now string) string {
 // Seen says when and where the entry was written: "seen 2026-03-12 in acme-vpn".
 func (e Entry) Seen() string {
 	text := "seen " + cmp.Or(e.Date, "before")
-	if e.Project != "" {
+	if e.Project != memory.Global.Name {
 		text += " in " + e.Project
 	}
 	return text

@@ -39,25 +39,24 @@ func (o outcome) String() string {
 // text, and each host writes a file of its own, so it can be synced with the memory.
 type ledger []byte
 
-func ledgerDir(h *home.Home) string { return filepath.Join(h.MemoryDir, "runbook") }
+const ledgerName = "fixes.tsv"
 
 func readLedger(h *home.Home) (ledger, error) {
-	files, err := os.ReadDir(ledgerDir(h))
+	dir := filepath.Dir(project.HostDir(h))
+	hosts, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	var all ledger
-	for _, file := range files {
-		if filepath.Ext(file.Name()) != ".tsv" {
-			continue
-		}
-		data, err := os.ReadFile(filepath.Join(ledgerDir(h), file.Name()))
-		if err != nil {
+	for _, host := range hosts {
+		data, err := os.ReadFile(filepath.Join(dir, host.Name(), ledgerName))
+		switch {
+		case errors.Is(err, fs.ErrNotExist) || host.Type().IsRegular():
+		case err != nil:
 			return nil, err
-		}
-		if all == nil {
+		case all == nil:
 			all = data
-		} else {
+		default:
 			all = append(append(all, '\n'), data...)
 		}
 	}
@@ -109,7 +108,7 @@ func (l *Learner) rate() error {
 	if len(outcomes) == 0 {
 		return nil
 	}
-	path := filepath.Join(ledgerDir(l.home), project.SafeName(l.home.Host)+".tsv")
+	path := filepath.Join(project.HostDir(l.home), ledgerName)
 	data, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

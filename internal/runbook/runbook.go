@@ -27,7 +27,7 @@ type Entry struct {
 	Date     string `json:"date"` // 2026-03-12, or empty
 	// Source is the session that it was learnt from, or else its file.
 	Source      string     `json:"source"`
-	Project     string     `json:"project"` // empty for the global memory
+	Project     string     `json:"project"` // or "global"
 	File        string     `json:"file"`
 	Session     session.ID `json:"session,omitempty"`
 	Failure     session.ID `json:"failure,omitempty"`
@@ -105,7 +105,7 @@ func List(h *home.Home, p *project.Project) ([]Entry, error) {
 
 // within keeps the entries of a project and of the global memory; with nil, all.
 func within(p *project.Project, entries []Entry) []Entry {
-	return slices.DeleteFunc(entries, func(e Entry) bool { return p != nil && e.Project != "" && e.Project != p.Name })
+	return slices.DeleteFunc(entries, func(e Entry) bool { return p != nil && e.Project != memory.Global.Name && e.Project != p.Name })
 }
 
 // distinct keeps the first of the rows that hold one entry, as those of two
