@@ -31,9 +31,7 @@ type Ranking struct {
 	Required uint64 // the words that a document must cover
 	// Coverage multiplies a score by how many words are covered.
 	Coverage [65]float32
-	// Favoured documents, those with this facet, have their scores multiplied by Favour.
-	Favoured string
-	Favour   float32
+	Favour float32 // multiplies the scores of favoured documents
 }
 
 // best keeps the top candidates, sorting only when it has twice too many.
@@ -219,8 +217,8 @@ func (p *pass) settle(clause *Clause) {
 func (p *pass) collect(i int) (err error) {
 	seg, r := p.segments[i], p.ranking
 	favoured := roaring.New()
-	if r.Favoured != "" {
-		if favoured, err = seg.facet(r.Favoured); err != nil {
+	if seg.Favoured != "" {
+		if favoured, err = seg.facet(seg.Favoured); err != nil {
 			return err
 		} else if seg.allowed != nil {
 			favoured.And(seg.allowed)

@@ -15,6 +15,8 @@ type Segment struct {
 	Info
 	Source Source
 	Prefix []byte
+	// Favoured is the facet of the documents that rank a little higher.
+	Favoured string
 
 	allowed *roaring.Bitmap // nil for all
 	chunks  map[int][]byte

@@ -7,10 +7,10 @@ import (
 
 // Clause is one thing that a query looks for, in any of its forms.
 type Clause struct {
-	// Starts are where in the dictionary its forms are: each is a term, or
-	// with Open set the first of them is the beginning of terms.
-	Starts []string
-	Open   bool
+	// Its forms are among the terms that begin with Prefix, if that is not
+	// empty, and those listed in Exact, which must not begin with it.
+	Prefix string
+	Exact  []string
 	// Match says how close a term is, from 0 to 1, and whether it is only a
 	// longer word that begins the same.
 	Match func(term string) (closeness float32, completion bool)
@@ -94,8 +94,11 @@ func (c *Clause) find(segments []*Segment, groups int) error {
 	c.lists, c.Terms = make([][]postingList, len(segments)), map[string]float32{}
 	var forms, completions float32 // groups that have one
 	for i, seg := range segments {
-		for n, start := range c.Starts {
-			open, tried := c.Open && n == 0, 0
+		for n, start := range append([]string{c.Prefix}, c.Exact...) {
+			if start == "" {
+				continue
+			}
+			open, tried := n == 0, 0
 			err := ScanPages(seg.Source, key(seg.Prefix, keyTerms, ""), start, func(term, entry []byte) bool {
 				if !open && len(term) != len(start) {
 					return false
@@ -105,7 +108,7 @@ func (c *Clause) find(segments []*Segment, groups int) error {
 					v.closeness, v.completion = c.Match(string(term))
 					verdicts[string(term)] = v
 				}
-				if v.closeness > 0 && (n == 0 || !c.Open || !bytes.HasPrefix(term, []byte(c.Starts[0])) || !c.listed(i, term)) {
+				if v.closeness > 0 {
 					in := Decoder{Data: entry}
 					list := postingList{term: string(term), groups: int(in.Uint()), completion: v.completion}
 					if len(in.Data) > 0 {
@@ -147,13 +150,4 @@ func (c *Clause) find(segments []*Segment, groups int) error {
 		}
 	}
 	return nil
-}
-
-func (c *Clause) listed(segment int, term []byte) bool {
-	for _, list := range c.lists[segment] {
-		if list.term == string(term) {
-			return true
-		}
-	}
-	return false
 }

@@ -21,7 +21,7 @@ const (
 	keySession     = 's' // session → its record numbers
 	keySummaryTime = 't' // project or nothing, 0, end time, summary key → nothing
 	keySummary     = 'u' // session, 0, project → JSON
-	keyVector      = 'v' // hash of model and text → embedding
+	keyVector      = 'v' // hash of a model, hash of a passage → embedding
 	keyCatalog     = 'w' // shelf → its files
 	keySegment     = 'x' // segment number, then the segment's own keys
 	keyMeta        = 'z'

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"shellmem/internal/index"
-	"shellmem/internal/session"
 )
 
 // Passage is a part of a file that is found and shown on its own.
@@ -17,12 +18,15 @@ type Passage struct {
 	Title   string // the headings above it
 	Text    string
 	Date    time.Time
-	Project session.ProjectID
+	Project string // its name
 	Host    string
 }
 
 // Content is what is searched of a passage.
 func (p *Passage) Content() string { return p.Title + "\n" + p.Text }
+
+// Hash is equal for passages with the same content.
+func (p *Passage) Hash() uint64 { return xxhash.Sum64String(p.Content()) }
 
 func passageKey(id, n uint32) []byte {
 	return binary.BigEndian.AppendUint32(segment{ID: id}.key(keyPassages), n/blockPassages)
@@ -30,7 +34,7 @@ func passageKey(id, n uint32) []byte {
 
 func (p *Passage) encode() []byte {
 	buf := binary.AppendVarint(binary.AppendVarint(nil, int64(p.Line)), p.Date.Unix())
-	for _, text := range [...]string{p.Path, p.Title, p.Text, string(p.Project), p.Host} {
+	for _, text := range [...]string{p.Path, p.Title, p.Text, p.Project, p.Host} {
 		buf = appendText(buf, text)
 	}
 	return buf
@@ -55,6 +59,6 @@ func (r *passageReader) read(d database, id, n uint32) (p Passage, err error) {
 	in := index.Decoder{Data: r.block[n%blockPassages]}
 	p.Line, p.Date = int(in.Int()), time.Unix(in.Int(), 0).UTC()
 	p.Path, p.Title, p.Text = string(in.Bytes()), string(in.Bytes()), string(in.Bytes())
-	p.Project, p.Host = session.ProjectID(in.Bytes()), string(in.Bytes())
+	p.Project, p.Host = string(in.Bytes()), string(in.Bytes())
 	return p, in.Err
 }

@@ -211,18 +211,21 @@ func (p *shelfPacker) flush() (err error) {
 	}
 	s := p.w.newSegment()
 	var b block
+	var hashes []byte
 	docs := make([]index.Doc, len(p.passages))
 	for i := range p.passages {
 		passage := &p.passages[i]
 		docs[i] = index.Doc{
-			Ref: uint32(i), Time: passage.Date, Head: passage.Content(), Prose: true, Project: string(passage.Project),
-			Facets: []string{Facet(FacetProject, string(passage.Project)), Facet(FacetHost, passage.Host)},
+			Ref: uint32(i), Time: passage.Date, Head: passage.Content(), Prose: true, Project: passage.Project,
+			Facets: []string{Facet(FacetProject, passage.Project), Facet(FacetHost, passage.Host)},
 		}
+		hashes = binary.BigEndian.AppendUint64(hashes, passage.Hash())
 		if b = append(b, passage.encode()); len(b) == blockPassages || i == len(p.passages)-1 {
 			p.w.set(passageKey(s.ID, uint32(i)), b.encode())
 			b = b[:0]
 		}
 	}
+	p.w.set(s.key(keyHashes), hashes)
 	if s.Info, err = index.Build(docs, s.prefix(), p.w.stream); err != nil {
 		return err
 	}

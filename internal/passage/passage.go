@@ -1,0 +1,186 @@
+// Package passage splits a document into passages that follow its headings.
+// Line n of a passage's text is line n of the file after the passage's first.
+package passage
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"shellmem/internal/session"
+	"shellmem/internal/store"
+)
+
+// Style says what kind of file is split.
+type Style int
+
+// The styles.
+const (
+	// Document is the user's own Markdown, text, HTML or configuration.
+	Document Style = iota
+	// Note is Markdown that shellmem writes, whose escapes and comments are not content.
+	Note
+	// Entries is a Note in which each item or row of a top section stands alone.
+	Entries
+)
+
+// maxText is the size at which a section is split.
+const maxText = 2400
+
+// line is a line of a file, or a stretch of one.
+type line struct {
+	number  int
+	text    string
+	level   int    // of a heading, from 1
+	heading string // its words
+	starts  bool   // a paragraph, item or row
+	item    bool   // at the top of a list, or in a table
+}
+
+// Split returns the passages of a file. Those that carry no date get modified.
+func Split(path, text string, style Style, modified time.Time) []store.Passage {
+	text = strings.ToValidUTF8(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\uFFFD")
+	s := splitter{style: style, model: store.Passage{Path: path, Date: modified}}
+	var lines []line
+	switch ext := strings.ToLower(filepath.Ext(path)); {
+	case slices.Contains([]string{".md", ".markdown", ".mdx", ".mdown"}, ext) || style != Document:
+		var front properties
+		lines, front = markdownLines(text, style)
+		s.model.Date = cmp.Or(findDate(front["date"]), modified)
+		if style != Document {
+			s.model.Project, s.model.Host = front.name("project"), front.name("host")
+		}
+	case slices.Contains([]string{".html", ".htm", ".xhtml"}, ext):
+		lines = htmlLines(text)
+	default:
+		lines = plainLines(text)
+	}
+	if style == Document {
+		s.name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	}
+	for len(lines) > 0 {
+		n := 1 + slices.IndexFunc(lines[1:], func(l line) bool { return l.level > 0 })
+		if n == 0 {
+			n = len(lines)
+		}
+		s.section(lines[:n], n < len(lines) && lines[n].level > lines[0].level)
+		lines = lines[n:]
+	}
+	return s.passages
+}
+
+type splitter struct {
+	style    Style
+	name     string
+	model    store.Passage
+	above    []line // the open headings
+	passages []store.Passage
+}
+
+func (s *splitter) section(lines []line, hasSubsections bool) {
+	level := lines[0].level
+	if level > 0 {
+		s.above = append(slices.DeleteFunc(s.above, func(h line) bool { return h.level >= level }), lines[0])
+	}
+	switch {
+	case s.style == Entries && level <= 2:
+		for lines = lines[min(level, 1):]; len(lines) > 0; {
+			n := 1
+			for n < len(lines) && !lines[n].item && (!lines[n].starts || lines[n].text[0] == ' ' || lines[n].text[0] == '\t') {
+				n++
+			}
+			s.pack(lines[:n])
+			lines = lines[n:]
+		}
+	case len(lines) > 1 || level == 0 || !hasSubsections:
+		s.pack(lines)
+	}
+}
+
+// pack makes passages of about one size, cut where a paragraph starts if one is near.
+func (s *splitter) pack(lines []line) {
+	lines = shorten(lines)
+	total := 0
+	for _, l := range lines {
+		total += len(l.text) + 1
+	}
+	target := total / (total/maxText + 1)
+	from, size := 0, 0
+	for i, l := range lines {
+		full := size+len(l.text) > maxText || l.starts && size >= target && total > maxText/4
+		if i > from && (full || l.number > lines[i-1].number+100) {
+			s.add(lines[from:i])
+			from, size = i, 0
+		}
+		size, total = size+len(l.text)+1, total-len(l.text)-1
+	}
+	s.add(lines[from:])
+}
+
+// shorten cuts the lines that are too long for a passage, after a sentence if it can.
+func shorten(lines []line) []line {
+	const longest = maxText / 4
+	var short []line
+	for _, l := range lines {
+		for len(l.text) > longest {
+			piece := session.Prefix(l.text, longest)
+			n := strings.LastIndex(piece, ". ") + len(". ")
+			if n < longest/3 {
+				n = strings.LastIndexByte(piece, ' ') + 1
+			}
+			if n < longest/3 {
+				n = len(piece)
+			}
+			short = append(short, line{number: l.number, text: l.text[:n], starts: l.starts})
+			l = line{number: l.number, text: l.text[n:], starts: true}
+		}
+		short = append(short, l)
+	}
+	return short
+}
+
+func (s *splitter) add(lines []line) {
+	p := s.model
+	var text strings.Builder
+	for i, l := range lines {
+		if i > 0 {
+			text.WriteString(strings.Repeat("\n", l.number-lines[i-1].number))
+		}
+		text.WriteString(l.text)
+	}
+	p.Line, p.Text = lines[0].number, text.String()
+	var titles []string
+	if s.name != "" && (len(s.above) == 0 || !strings.EqualFold(s.above[0].heading, s.name)) {
+		titles = append(titles, s.name)
+	}
+	for _, h := range s.above {
+		// The top heading of a hot file would make every entry match the project's name.
+		if s.style != Entries || h.level > 1 {
+			titles = append(titles, session.Prefix(h.heading, 200))
+		}
+		p.Date = cmp.Or(findDate(h.heading), p.Date)
+	}
+	if s.style != Document {
+		p.Date = cmp.Or(findDate(lines[0].text), p.Date)
+	}
+	p.Title = strings.Join(titles, " › ")
+	s.passages = append(s.passages, p)
+}
+
+// findDate returns the first past ISO date in text, with its time if it has one.
+func findDate(text string) time.Time {
+	const withTime = "2006-01-02 15:04"
+	for i := 0; i+len(time.DateOnly) <= len(text); i++ {
+		if text[i+4] != '-' || text[i+7] != '-' {
+			continue
+		}
+		for _, layout := range []string{withTime, time.DateOnly} {
+			if t, err := time.ParseInLocation(layout, session.Prefix(text[i:], len(layout)), time.Local); err == nil && time.Until(t) < 24*time.Hour {
+				return t
+			}
+		}
+	}
+	return time.Time{}
+}

@@ -1,0 +1,119 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"shellmem/internal/home"
+	"shellmem/internal/kb"
+	"shellmem/internal/meaning"
+	"shellmem/internal/passage"
+	"shellmem/internal/shelf"
+	"shellmem/internal/store"
+)
+
+// sources is what is searched besides recordings.
+type sources struct {
+	notes    []*shelf.Shelf
+	bases    []kb.Base
+	problems []error
+}
+
+func listSources(h *home.Home) sources {
+	projectsDir := filepath.Join(h.MemoryDir, "projects")
+	isNote := func(path string, entry fs.DirEntry) bool {
+		if name := entry.Name(); name[0] == '.' || path == projectsDir || path == h.GlobalFile {
+			return false
+		}
+		return entry.IsDir() || strings.EqualFold(filepath.Ext(path), ".md")
+	}
+	var s sources
+	walk := func(dir string, expected bool) []store.File {
+		files, err := shelf.Walk(dir, isNote)
+		if err != nil && (expected || !errors.Is(err, fs.ErrNotExist)) {
+			s.problems = append(s.problems, fmt.Errorf("not searched: %w", err))
+		}
+		return files
+	}
+	hot := &shelf.Shelf{Name: string(Memory), Style: passage.Entries, Files: walk(projectsDir, false), Project: func(path string) string {
+		if path == h.GlobalFile {
+			return ""
+		}
+		return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	}}
+	if global, err := shelf.Stat(h.GlobalFile); err == nil {
+		hot.Files = append(hot.Files, global)
+	}
+	_, err := filepath.EvalSymlinks(filepath.Dir(h.ArchiveDir))
+	unmounted := err != nil && h.Config.Archive.Dir != ""
+	archive := &shelf.Shelf{Name: string(Archive), Style: passage.Note, Files: slices.Concat(walk(h.ArchiveDir, unmounted), walk(h.Data("spool"), false))}
+	s.notes = []*shelf.Shelf{hot, archive}
+	if s.bases, err = kb.All(h); err != nil {
+		s.problems = append(s.problems, err)
+	}
+	return s
+}
+
+// sync indexes the notes that differ from the store's shelves, and the
+// knowledge bases that have no shelf, as after forget.
+func (s sources) sync(h *home.Home, shelves map[string]store.ShelfInfo) (changed bool, problems []error) {
+	problems = s.problems
+	note := func(report shelf.Report, err error) {
+		if problems = append(problems, report.Refused...); err != nil {
+			problems = append(problems, fmt.Errorf("the index could not be brought up to date: %w", err))
+		}
+	}
+	for _, notes := range s.notes {
+		if !notes.Current(h, shelves) {
+			changed = true
+			note(notes.Sync(h))
+		}
+	}
+	for _, base := range s.bases {
+		if _, ok := shelves[base.Shelf()]; !ok {
+			changed = true
+			note(base.Refresh(h))
+		}
+	}
+	return changed, problems
+}
+
+// IndexNotes brings the index of hot memory and the archive up to date.
+func IndexNotes(h *home.Home) error {
+	var errs []error
+	for _, notes := range listSources(h).notes {
+		_, err := notes.Sync(h)
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
+// Refresh indexes and embeds what has changed in hot memory, the archive and
+// the knowledge bases. It is for after a save, and goes on past a failure.
+func Refresh(ctx context.Context, h *home.Home) error {
+	bases, err := kb.All(h)
+	errs := []error{err, IndexNotes(h)}
+	for _, base := range bases {
+		// One on a disk that is away is for doctor to mention, not for every save.
+		if _, err := base.Refresh(h); !errors.Is(err, fs.ErrNotExist) {
+			errs = append(errs, err)
+		}
+	}
+	if err := meaning.Update(ctx, h, func(int, int) {}); err != nil {
+		errs = append(errs, fmt.Errorf("embeddings: %w", err))
+	}
+	return errors.Join(errs...)
+}
+
+// Reindex builds the whole index again from the records and the files.
+func Reindex(ctx context.Context, h *home.Home) error {
+	if err := store.Update(h, (*store.Writer).Reindex); err != nil {
+		return err
+	}
+	return Refresh(ctx, h)
+}
