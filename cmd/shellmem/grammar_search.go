@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/alecthomas/kong"
 
 	"shellmem/internal/home"
 	"shellmem/internal/project"
@@ -27,7 +24,7 @@ type searchCommands struct {
 
 // queryFlags is embedded by the commands that search.
 type queryFlags struct {
-	Words      queryWords `arg:"" name:"query" optional:"" passthrough:"" help:"Words, \"a phrase\", a pasted line or a question; - reads standard input."`
+	Words      []string `arg:"" name:"query" optional:"" words:"" sep:"none" help:"Words, \"a phrase\", a pasted line or a question; - reads standard input."`
 	scopeFlags `embed:""`
 	Kind       []string          `help:"Only these kinds: command, conversation, memory, archive, kb." placeholder:"KIND"`
 	Failed     bool              `help:"Only commands that failed."`
@@ -37,32 +34,6 @@ type queryFlags struct {
 	Author     string            `help:"Only what this assistant, or 'user', ran or said." placeholder:"NAME"`
 	Context    map[string]string `help:"Only commands run in this context, such as aws_profile=acme-prod." placeholder:"KEY=VALUE"`
 	jsonFlag   `embed:""`
-}
-
-// queryWords takes every argument that is not one of our flags, so that
-// "search rm -rf" and "search rm --json" both mean what they seem to.
-type queryWords []string
-
-// Decode implements kong.MapperValue.
-func (q *queryWords) Decode(ctx *kong.DecodeContext) error {
-	isOurs := func(arg string) bool {
-		name, _, _ := strings.Cut(arg, "=")
-		return slices.ContainsFunc(kong.Must(&searchCmd{}).Model.Flags, func(f *kong.Flag) bool { return "--"+f.Name == name })
-	}
-	var flags []string
-	for literal := false; !ctx.Scan.Peek().IsEOL(); {
-		switch arg := ctx.Scan.Pop().String(); {
-		case literal || !strings.HasPrefix(arg, "--"):
-			*q = append(*q, arg)
-		case arg == "--":
-			literal = true
-		case !isOurs(arg):
-			*q = append(*q, arg)
-		default:
-			flags = append(flags, arg)
-		}
-	}
-	return nil
 }
 
 func (f *queryFlags) query(console *ui.Console, projects *project.Registry) (search.Query, error) {

@@ -31,7 +31,7 @@ type Ranking struct {
 	Required uint64 // the words that a document must cover
 	// Coverage multiplies a score by how many words are covered.
 	Coverage [65]float32
-	Favour float32 // multiplies the scores of favoured documents
+	Favour   float32 // multiplies the scores of favoured documents
 }
 
 // best keeps the top candidates, sorting only when it has twice too many.

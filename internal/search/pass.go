@@ -114,7 +114,7 @@ type found struct {
 	head        string
 	headMatches bool
 	project     uint32
-	byMeaning bool
+	byMeaning   bool
 	// Hits with one identity are repeats. Those of one whole are parts of a
 	// file or a session, where ref is their order.
 	identity, whole string

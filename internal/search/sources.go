@@ -15,6 +15,7 @@ import (
 	"shellmem/internal/passage"
 	"shellmem/internal/shelf"
 	"shellmem/internal/store"
+	"shellmem/memory"
 )
 
 // sources is what is searched besides recordings.
@@ -40,9 +41,9 @@ func listSources(h *home.Home) sources {
 		}
 		return files
 	}
-	hot := &shelf.Shelf{Name: string(Memory), Style: passage.Entries, Files: walk(projectsDir, false), Project: func(path string) string {
+	hot := &shelf.Shelf{Name: string(Memory), Style: passage.Entries, Files: walk(projectsDir, false), Project: func(path, _ string) string {
 		if path == h.GlobalFile {
-			return ""
+			return memory.Global.Name
 		}
 		return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	}}
@@ -52,6 +53,12 @@ func listSources(h *home.Home) sources {
 	_, err := filepath.EvalSymlinks(filepath.Dir(h.ArchiveDir))
 	unmounted := err != nil && h.Config.Archive.Dir != ""
 	archive := &shelf.Shelf{Name: string(Archive), Style: passage.Note, Files: slices.Concat(walk(h.ArchiveDir, unmounted), walk(h.Data("spool"), false))}
+	archive.Project = func(path, stated string) string {
+		if folder, _, nested := strings.Cut(strings.TrimPrefix(path, h.ArchiveDir+"/"), "/"); stated == "" && nested {
+			stated = folder
+		}
+		return strings.TrimPrefix(stated, "_") // as in _global
+	}
 	s.notes = []*shelf.Shelf{hot, archive}
 	if s.bases, err = kb.All(h); err != nil {
 		s.problems = append(s.problems, err)

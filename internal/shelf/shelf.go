@@ -3,7 +3,6 @@
 package shelf
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -33,8 +32,8 @@ type Shelf struct {
 	Name  string
 	Style passage.Style
 	Files []store.File
-	// Project, if set, names the project that a file belongs to.
-	Project func(path string) string
+	// Project, if set, names the project of a file, given the one that its properties name.
+	Project func(path, stated string) string
 }
 
 // Current reports whether the store's index of the shelf is up to date.
@@ -53,9 +52,10 @@ func (s *Shelf) stamp(h *home.Home) uint64 {
 
 // Report says what a sync did.
 type Report struct {
-	Read    int     // files that were new or changed
-	Skipped int     // of those, the ones that are binary or hold a key
-	Refused []error // and the ones that are too large or cannot be read
+	Unchanged int
+	Read      int     // files that were new or changed
+	Skipped   int     // of those, the ones that are binary or hold a key
+	Refused   []error // and the ones that are too large or cannot be read
 }
 
 // Sync brings the index of a shelf up to date.
@@ -73,7 +73,7 @@ func (s *Shelf) Sync(h *home.Home) (Report, error) {
 		return err
 	})
 	if err != nil || current {
-		return Report{}, err
+		return Report{Unchanged: len(files)}, err
 	}
 	// Reading and redacting take the longest, and need no lock.
 	ready := s.readAll(h, changed)
@@ -94,6 +94,7 @@ func (s *Shelf) Sync(h *home.Home) (Report, error) {
 			return doc.passages
 		})
 	})
+	report.Unchanged = len(files) - report.Read
 	return report, err
 }
 
@@ -155,7 +156,7 @@ func (s *Shelf) read(h *home.Home, path string) document {
 	for i := range passages {
 		p := &passages[i]
 		if s.Project != nil {
-			p.Project = cmp.Or(p.Project, s.Project(path))
+			p.Project = s.Project(path, p.Project)
 		}
 		if markup {
 			p.Title, p.Text = filter.Text(p.Title), filter.Text(p.Text)

@@ -28,6 +28,31 @@ func (p *Passage) Content() string { return p.Title + "\n" + p.Text }
 // Hash is equal for passages with the same content.
 func (p *Passage) Hash() uint64 { return xxhash.Sum64String(p.Content()) }
 
+// Passages returns those of a file, if it is on a shelf.
+func (r *Reader) Passages(path string) ([]Passage, error) {
+	for name := range r.meta.Shelves {
+		catalog, err := r.catalog(name)
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(catalog, func(f shelvedFile) bool { return f.Path == path }); i >= 0 {
+			return r.passagesOf(catalog[i])
+		}
+	}
+	return nil, nil
+}
+
+func (r *Reader) passagesOf(f shelvedFile) (passages []Passage, err error) {
+	for n := f.From; n < f.To; n++ {
+		p, err := r.passages.read(r.data, f.Segment, n)
+		if err != nil {
+			return nil, err
+		}
+		passages = append(passages, p)
+	}
+	return passages, nil
+}
+
 func passageKey(id, n uint32) []byte {
 	return binary.BigEndian.AppendUint32(segment{ID: id}.key(keyPassages), n/blockPassages)
 }

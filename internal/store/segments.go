@@ -23,7 +23,7 @@ type segment struct {
 
 // The keys that the store adds to a segment, beside those of the index.
 const (
-	keyHashes = 'h' // the hash of each passage
+	keyHashes   = 'h' // the hash of each passage
 	keyIDs      = 'i' // pages: record ID → number
 	keyPassages = 'n' // block number → compressed passages
 	keyTimeline = 't' // project or nothing, 0, last moment → moments

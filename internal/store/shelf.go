@@ -181,13 +181,9 @@ type shelfPacker struct {
 }
 
 func (p *shelfPacker) move(f shelvedFile) error {
-	var passages []Passage
-	for n := f.From; n < f.To; n++ {
-		passage, err := p.w.passages.read(p.w.data, f.Segment, n)
-		if err != nil {
-			return err
-		}
-		passages = append(passages, passage)
+	passages, err := p.w.passagesOf(f)
+	if err != nil {
+		return err
 	}
 	return p.add(f.File, passages)
 }

@@ -1,0 +1,167 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"shellmem/internal/home"
+	"shellmem/internal/kb"
+	"shellmem/internal/meaning"
+	"shellmem/internal/search"
+	"shellmem/internal/ui"
+)
+
+type kbCmd struct {
+	Add     kbAddCmd     `cmd:"" help:"Index a folder or a file."`
+	List    kbListCmd    `cmd:"" help:"List the knowledge bases."`
+	Refresh kbRefreshCmd `cmd:"" help:"Index what has changed."`
+	Remove  kbRemoveCmd  `cmd:"" help:"Stop searching a knowledge base. Its files stay."`
+}
+
+func (*kbCmd) Help() string {
+	return `A knowledge base is Markdown, text, HTML or configuration that search and about look in too.
+
+Examples:
+
+  shellmem kb add runbooks ~/work/runbooks
+  shellmem search --kind kb rotate the vpn certificate`
+}
+
+type kbAddCmd struct {
+	Name string `arg:"" help:"A short name for it."`
+	Path string `arg:"" help:"The folder or file."`
+}
+
+func (*kbAddCmd) Help() string {
+	return `Follows .gitignore, skips binaries and key files, and masks secrets. The files are never changed.
+
+Examples:
+
+  shellmem kb add runbooks ~/work/runbooks
+  shellmem kb add ssh ~/.ssh/config`
+}
+
+func (c *kbAddCmd) Run(ctx context.Context, console *ui.Console, h *home.Home) error {
+	base, err := kb.Add(h, c.Name, c.Path)
+	if err != nil {
+		return hint(err, kb.ErrTaken, "choose another name, or run 'shellmem kb remove' on it first")
+	}
+	return refreshBases(ctx, console, h, base)
+}
+
+type kbRefreshCmd struct {
+	Name string `arg:"" optional:"" predictor:"kb" help:"The knowledge base (default: all)."`
+}
+
+func (*kbRefreshCmd) Help() string {
+	return `Reads only the files that have changed. It also happens by itself after a save.
+
+Example:
+
+  shellmem kb refresh runbooks`
+}
+
+func (c *kbRefreshCmd) Run(ctx context.Context, console *ui.Console, h *home.Home) error {
+	if c.Name != "" {
+		base, err := findBase(h, c.Name)
+		if err != nil {
+			return err
+		}
+		return refreshBases(ctx, console, h, base)
+	}
+	bases, err := kb.All(h)
+	if err != nil {
+		return err
+	} else if len(bases) == 0 {
+		console.Noticef(noBases)
+	}
+	return errors.Join(search.IndexNotes(h), refreshBases(ctx, console, h, bases...))
+}
+
+const noBases = "there are no knowledge bases yet\nadd one with 'shellmem kb add NAME PATH'"
+
+func findBase(h *home.Home, name string) (kb.Base, error) {
+	base, err := kb.Find(h, name)
+	return base, hint(err, kb.ErrUnknown, "run 'shellmem kb list' to see the names")
+}
+
+func refreshBases(ctx context.Context, console *ui.Console, h *home.Home, bases ...kb.Base) error {
+	var errs []error
+	for _, base := range bases {
+		report, err := base.Refresh(h)
+		if errs = append(errs, err); err != nil {
+			continue
+		}
+		for _, refused := range report.Refused {
+			console.Noticef("left out: %v", refused)
+		}
+		console.Printf("%s: indexed %s", ui.Line(base.Name, 0), ui.Count(report.Read-report.Skipped-len(report.Refused), "file"))
+		if report.Unchanged > 0 {
+			console.Printf("; %d unchanged", report.Unchanged)
+		}
+		if report.Skipped > 0 {
+			console.Printf("; %d skipped as binary or keys", report.Skipped)
+		}
+		console.Printf("\n")
+	}
+	bar := console.Progress("embedding")
+	err := meaning.Update(ctx, h, bar.Step)
+	if bar.Close(); err != nil {
+		console.Noticef("the embeddings endpoint failed: %v\nsearch works by words until 'shellmem kb refresh' succeeds", err)
+	}
+	return errors.Join(errs...)
+}
+
+type kbListCmd struct {
+	jsonFlag `embed:""`
+}
+
+func (*kbListCmd) Help() string {
+	return `Example:
+
+  shellmem kb list`
+}
+
+func (c *kbListCmd) Run(console *ui.Console, h *home.Home) error {
+	list, err := kb.List(h)
+	if err != nil {
+		return err
+	} else if c.JSON {
+		return ui.JSONLines(console, list...)
+	} else if len(list) == 0 {
+		console.Noticef(noBases)
+	}
+	for _, base := range list {
+		size := "not indexed yet"
+		if !base.Updated.IsZero() {
+			size = ui.Count(base.Files, "file") + " · " + ui.Count(base.Passages, "passage") + " · changed " + ui.When(base.Updated, time.Now())
+		}
+		console.Printf("%s  %s\n  %s\n", console.Label(ui.Line(base.Name, 0)), ui.Line(h.Abbreviate(base.Path), 0), console.Faint(size))
+	}
+	return nil
+}
+
+type kbRemoveCmd struct {
+	Name string `arg:"" predictor:"kb" help:"The knowledge base."`
+	Yes  bool   `hidden:"" help:"Accepted for scripts; nothing is asked, because no file is touched."`
+}
+
+func (*kbRemoveCmd) Help() string {
+	return `Takes its text out of the store. 'shellmem kb add' brings it back.
+
+Example:
+
+  shellmem kb remove runbooks`
+}
+
+func (c *kbRemoveCmd) Run(console *ui.Console, h *home.Home) error {
+	base, err := findBase(h, c.Name)
+	if err == nil {
+		err = base.Remove(h)
+	}
+	if err == nil {
+		console.Printf("Removed %s. The files in %s are as they were.\n", ui.Line(base.Name, 0), ui.Line(h.Abbreviate(base.Path), 0))
+	}
+	return err
+}
