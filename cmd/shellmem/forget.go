@@ -14,6 +14,7 @@ import (
 	"shellmem/internal/session"
 	"shellmem/internal/textfile"
 	"shellmem/internal/ui"
+	"shellmem/memory"
 )
 
 const shortestMatch = 3
@@ -134,21 +135,28 @@ func printPlan(console *ui.Console, h *home.Home, projects *project.Registry, pl
 		console.Printf("%s\n", console.Bold(ui.Count(plan.Count, "record")+" will go, with any output:"))
 	}
 	console.Printf("%s", logText(console, projects, plan.Latest, ""))
+	printScrubbed(console, h, plan.Files)
+	console.Printf("\n")
+}
+
+func printScrubbed(console *ui.Console, h *home.Home, all []memory.Scrubbed) {
 	const files, lines = 12, 3
-	if len(plan.Files) > 0 {
-		console.Printf("\n%s\n", console.Bold(ui.Count(len(plan.Files), "Markdown file")+" will lose lines:"))
+	if len(all) == 0 {
+		return
 	}
-	for _, f := range plan.Files[:min(files, len(plan.Files))] {
-		console.Printf("%s %s\n", console.Label(ui.Line(h.Abbreviate(f.Path), 0)), console.Faint("("+ui.Count(len(f.Lines), "line")+")"))
-		if strings.HasPrefix(f.Path, h.Data("backups")) {
-			continue // the same lines again
+	console.Printf("\n%s\n", console.Bold("These lines of memory will go; what is left of a session is summarized again:"))
+	listed := 0
+	for _, f := range all {
+		if strings.HasPrefix(f.Path, h.Data("backups")) || listed == files {
+			continue
 		}
+		listed++
+		console.Printf("%s %s\n", console.Label(ui.Line(h.Abbreviate(f.Path), 0)), console.Faint("("+ui.Count(len(f.Lines), "line")+")"))
 		for _, line := range f.Lines[:min(lines, len(f.Lines))] {
 			console.Printf("  %s\n", ui.Line(line, max(console.Width-2, 0)))
 		}
 	}
-	if len(plan.Files) > files {
-		console.Printf("and %d more\n", len(plan.Files)-files)
+	if listed < len(all) {
+		console.Printf("and lines of %s, backups included\n", ui.Count(len(all)-listed, "other file"))
 	}
-	console.Printf("\n")
 }

@@ -52,14 +52,14 @@ func (b *Briefing) fit(budget Budget) {
 	// many in a row have not fitted the rest need not be measured.
 	const patience = 20
 	var kept []*item
-	left, misses, opened := budget, 0, map[*section]bool{}
+	left, _ := budget.less(b.markdownTitle(true))
+	misses, opened := 0, map[*section]bool{}
 	for _, it := range all {
 		text := it.markdown()
 		if !opened[it.in] {
 			text += it.in.markdownHeading()
 		}
-		// The title and the closing line are paid for below; an item that would
-		// leave no room for them must not crowd out all others first.
+		// One long item must not crowd out all others.
 		if after, fits := left.less(text); fits && len(text) <= budget.Bytes/2 {
 			left, misses, opened[it.in], it.dropped = after, 0, true, false
 			kept = append(kept, it.item)
@@ -67,6 +67,7 @@ func (b *Briefing) fit(budget Budget) {
 			break
 		}
 	}
+	// The closing line, whose length depends on what is dropped, is paid for last.
 	over := func() bool {
 		_, fits := budget.less(b.Markdown())
 		return !fits

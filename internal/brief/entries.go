@@ -51,6 +51,8 @@ func (v *view) entries(name, noun string, kind memory.Kind, rank, step int) *sec
 		switch {
 		case kind == memory.KindOther && e.Heading != e.Text:
 			text = say(stated, e.Heading).then(": ", text)
+		case kind == memory.KindFix && e.Derived && v.fixed[e.Record]:
+			continue
 		case kind == memory.KindSession && (e.Derived || e.Session != ""):
 			continue // shown as a session, or in the overview
 		case kind == memory.KindSession && !e.Date.IsZero():

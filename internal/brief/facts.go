@@ -12,10 +12,10 @@ import (
 // says which account, what ran, what was ruled out and what is pending.
 const (
 	rankContext   = 0
-	rankLeftOff   = 1
-	rankFailing   = 1
-	rankRuledOut  = 2
-	rankTask      = 2
+	rankRuledOut  = 1
+	rankTask      = 1
+	rankLeftOff   = 2
+	rankFailing   = 2
 	rankDid       = 3
 	rankAbout     = 4
 	rankFixed     = 5
@@ -52,7 +52,7 @@ func (s *section) addFacts(of *session.Summary, facts []session.Fact, behind int
 		label      label
 		rank, step int
 	}{
-		{session.FactContext, label{"Context", neutral, true}, rankContext, 1},
+		{session.FactContext, label{"Context", neutral, true}, rankContext, 3},
 		{session.FactStory, label{"Story", neutral, false}, rankChecked, 4},
 		{session.FactLeftOff, label{"Left off", urgent, false}, rankLeftOff, 3},
 		{session.FactFailing, label{"Failing", bad, false}, rankFailing, 3},

@@ -46,10 +46,8 @@ func (b *Briefing) write(emit func(name, text string)) {
 		}
 		body = append(body, [2]string{s.name, strings.Join(text, "")})
 	}
-	if title := "# " + b.title.markdown() + "\n"; quotes && b.title != nil {
-		emit("Title", title+"\n"+QuotedNotice)
-	} else if b.title != nil {
-		emit("Title", title)
+	if b.title != nil {
+		emit("Title", b.markdownTitle(quotes))
 	}
 	for _, part := range body {
 		emit(part[0], part[1])
@@ -57,6 +55,15 @@ func (b *Briefing) write(emit func(name, text string)) {
 	if closing := cmp.Or(b.leftOut(), b.hint); closing != "" {
 		emit("Closing line", "\n"+closing+"\n")
 	}
+}
+
+func (b *Briefing) markdownTitle(quotes bool) string {
+	if b.title == nil {
+		return ""
+	} else if quotes {
+		return b.markdownTitle(false) + "\n" + QuotedNotice
+	}
+	return "# " + b.title.markdown() + "\n"
 }
 
 func (s *section) markdownHeading() string {

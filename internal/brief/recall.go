@@ -55,6 +55,7 @@ type view struct {
 	global   *memory.File
 	sessions []session.Summary // that did something, the latest first
 	open     map[session.ID]bool
+	fixed    map[session.ID]bool // the failures whose fix a session's section shows
 	// elsewhere holds the other projects' unsaved work, for the overview.
 	elsewhere []session.Summary
 	projects  *project.Registry
@@ -64,7 +65,10 @@ type view struct {
 // look reads the hot files, with the unsaved sessions that worth accepts laid over them.
 func look(h *home.Home, projects *project.Registry, req Request, worth func(journal.Status) bool) (*view, error) {
 	req.Overview = req.Overview || req.Project.ID == project.CatchAll
-	v := &view{Request: req, now: time.Now(), host: h.Host, projects: projects, open: map[session.ID]bool{}, names: map[session.ProjectID]string{}}
+	v := &view{
+		Request: req, now: time.Now(), host: h.Host, projects: projects,
+		open: map[session.ID]bool{}, fixed: map[session.ID]bool{}, names: map[session.ProjectID]string{},
+	}
 	for _, dir := range []string{req.Dir, req.Project.Root} {
 		if c, ok := project.FindCheckout(dir, h.UserDir); dir != "" && ok && projects.Resolve(dir).ID == req.Project.ID {
 			v.checkout = c

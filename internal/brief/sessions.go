@@ -79,6 +79,9 @@ func (v *view) sessionSections(detailed []*session.Summary) []*section {
 		}
 		sec := &section{name: name, heading: heading(s, v.host, v.now), noun: "session line", command: ShowCommand(s.Session)}
 		facts := slices.DeleteFunc(slices.Clone(s.Facts), func(f session.Fact) bool { return superseded(f, detailed[:n]) })
+		for _, f := range facts {
+			v.fixed[f.Record] = v.fixed[f.Record] || f.Kind == session.FactFixed && f.Record != ""
+		}
 		sec.addFacts(s, facts, n*sessionStep)
 		sections = append(sections, sec)
 	}

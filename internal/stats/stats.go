@@ -65,11 +65,13 @@ func Collect(h *home.Home, projects *project.Registry, only *project.Project, we
 	return report, nil
 }
 
-// Weeks totals each week, the quiet ones too.
+// Weeks totals each week from the first with any work, the quiet ones too.
 func (r *Report) Weeks() []Row {
 	rows := slices.Clone(r.Rows)
 	for _, week := range r.weeks {
-		rows = append(rows, Row{Week: week})
+		if len(r.Rows) > 0 && week > r.Rows[0].Week {
+			rows = append(rows, Row{Week: week})
+		}
 	}
 	return total(rows, func(row *Row) { row.Project = "" })
 }
