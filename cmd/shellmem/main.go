@@ -9,8 +9,11 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"shellmem/internal/cmdline"
+	"shellmem/internal/detach"
 	"shellmem/internal/home"
 	"shellmem/internal/project"
+	"shellmem/internal/save"
 	"shellmem/internal/ui"
 )
 
@@ -21,6 +24,9 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	console := ui.NewConsole()
+	if len(args) > 0 && args[0] == "record" {
+		return report(console, runRecord(args[1:]))
+	}
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
@@ -29,8 +35,20 @@ func run(args []string) int {
 		return report(console, usageError{err})
 	}
 	command.BindTo(context.Background(), (*context.Context)(nil))
-	err = command.Run(console)
-	return report(console, errors.Join(err, console.Out.Flush()))
+	err = errors.Join(command.Run(console), console.Out.Flush())
+	catchUp(args[0])
+	return report(console, err)
+}
+
+// catchUp starts the save that a crash or a failure has left undone. The
+// commands left out either save by themselves or must have no side effect.
+func catchUp(command string) {
+	if cmdline.Among(command, "save hook init doctor completion complete manual") {
+		return
+	}
+	if h, err := home.Open(os.Getenv); err == nil && save.Pending(h) {
+		_ = detach.Save(os.Environ()) // the next command tries again
+	}
 }
 
 // newParser builds the grammar. A command's Run may ask for a context, the

@@ -102,8 +102,9 @@ func (term *Terminal) collect() {
 // Type sends keys.
 func (term *Terminal) Type(keys string) {
 	term.t.Helper()
+	_ = term.master.SetWriteDeadline(time.Now().Add(Patience))
 	if _, err := term.master.WriteString(keys); err != nil {
-		term.t.Fatalf("typing %q: %v\n%s", keys, err, term.Transcript())
+		term.t.Fatalf("typing %.200q: %v\n%q", keys, err, term.Transcript())
 	}
 }
 

@@ -3,14 +3,10 @@
 package textfile
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
-	"github.com/google/renameio/v2"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -40,18 +36,5 @@ func Read(path string) ([]byte, error) {
 // Write replaces a file atomically. A symbolic link stays a link, an existing
 // file keeps its permissions, and missing folders are created.
 func Write(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, DirMode); err != nil {
-		return err
-	}
-	// The default temporary folder is the shared one, where memory does not belong.
-	if err := renameio.WriteFile(path, data, FileMode, renameio.WithTempDir(dir)); err != nil {
-		return fmt.Errorf("write %s: %w", path, err)
-	}
-	return nil
+	return WriteIf(path, data, func() error { return nil })
 }

@@ -1,0 +1,31 @@
+// Package doctor examines an installation. It changes nothing.
+package doctor
+
+import (
+	"slices"
+
+	"shellmem/internal/assistant/connect"
+	"shellmem/internal/glpi"
+	"shellmem/internal/health"
+	"shellmem/internal/home"
+	"shellmem/internal/model"
+	"shellmem/internal/save"
+	"shellmem/internal/store"
+	"shellmem/memory"
+)
+
+// Examine runs every check for the user with the given environment.
+func Examine(getenv func(string) string) []health.Finding {
+	h, err := home.Open(getenv)
+	if h == nil {
+		return []health.Finding{{Check: "home", Detail: err.Error(), Fix: "set HOME"}}
+	}
+	config := health.Finding{Check: "config", Detail: h.Abbreviate(h.ConfigFile()) + " is valid, or absent"}
+	if err != nil {
+		config.Detail, config.Fix = err.Error(), "correct the file: nothing is recorded until then"
+	}
+	return slices.Concat(
+		[]health.Finding{terminal(h), binary(h), config}, startupFiles(h), []health.Finding{dataFolder(h)},
+		store.Check(h), save.Check(h), memory.Check(h), connect.Check(h), model.Check(h), glpi.Check(h),
+	)
+}

@@ -1,0 +1,16 @@
+package ui
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Hang wraps text that is printed after a label, so that its later lines stand under its first.
+func (c *Console) Hang(text, indent string) string {
+	const narrowest = 20
+	if c.Width == 0 {
+		return text
+	}
+	return strings.ReplaceAll(ansi.Wordwrap(text, max(c.Width-len(indent), narrowest), ""), "\n", "\n"+indent)
+}
