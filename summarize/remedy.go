@@ -57,7 +57,7 @@ func remedies(f *step, deeds []deed) []deed {
 		needed = evident
 	case ownEdit, symptom == transient:
 		needed = likely
-	case candidates > 1, f.main.effect == check && symptom <= vague, deeds != nil && deeds[0].step.Session != f.Session:
+	case candidates > 1, f.main.effect == check && symptom <= vague, len(deeds) > 0 && deeds[0].step.Session != f.Session:
 		needed = kindred
 	}
 	if best < needed {
