@@ -6,7 +6,8 @@ type dataCommands struct {
 }
 
 type importCmd struct {
-	JSONL importJSONLCmd `cmd:"" name:"jsonl" help:"Import records as 'log --json' prints them."`
+	historyImports `embed:""`
+	JSONL          importJSONLCmd `cmd:"" name:"jsonl" help:"Import records as 'log --json' prints them."`
 }
 
 func (*importCmd) Help() string {

@@ -65,6 +65,10 @@ func (d database) block(key []byte) (block, error) {
 	if err != nil {
 		return nil, err
 	}
+	return decodeBlock(data)
+}
+
+func decodeBlock(data []byte) (block, error) {
 	b := make(block, 0, blockRecords)
 	in := index.Decoder{Data: data}
 	for len(in.Data) > 0 {

@@ -102,13 +102,17 @@ func setAside(h *home.Home, cause error) error {
 	if err := os.Rename(string(dir), aside); err != nil {
 		return errors.Join(cause, err)
 	}
-	return fmt.Errorf("%w (%s) and was set aside as %s", ErrDamaged, cause.Error(), aside)
+	outcome := "what could be read of it is in a new store"
+	if err := salvage(folder(aside), dir, Edit{}); err != nil {
+		outcome = "copying what can be read of it failed: " + err.Error()
+	}
+	return fmt.Errorf("%w (%s) and was set aside as %s; %s", ErrDamaged, cause.Error(), aside, outcome)
 }
 
 func setAsideFolders(h *home.Home) (folders []folder) {
 	entries, _ := os.ReadDir(h.DataDir)
 	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), asideMark) {
+		if strings.HasPrefix(e.Name(), asideMark) && e.IsDir() {
 			folders = append(folders, folder(h.Data(e.Name())))
 		}
 	}

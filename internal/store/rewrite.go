@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 
@@ -21,7 +22,21 @@ type Edit struct {
 // each to new files, so that none holds what was removed. It also drops the
 // shelves, which the next search fills again from their files.
 func Rewrite(h *home.Home, edit Edit) error {
-	return Update(h, func(w *Writer) error { return w.apply(edit) })
+	err := Update(h, func(w *Writer) error { return w.apply(edit) })
+	if errors.Is(err, ErrDamaged) { // doctor goes on reporting it
+		err = Update(h, func(w *Writer) error { return w.apply(edit) })
+	}
+	release, lockErr := lockWriters(h)
+	if lockErr != nil {
+		return cmp.Or(err, lockErr)
+	}
+	defer release()
+	for _, aside := range setAsideFolders(h) {
+		if aside.has("") { // a leftover of its last scrub goes with the first
+			err = errors.Join(err, aside.scrub(edit))
+		}
+	}
+	return err
 }
 
 func (w *Writer) apply(edit Edit) error {

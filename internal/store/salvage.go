@@ -1,0 +1,150 @@
+package store
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/dgraph-io/badger/v4/options"
+	"github.com/dgraph-io/badger/v4/table"
+	"github.com/dgraph-io/badger/v4/y"
+
+	"shellmem/internal/session"
+)
+
+// wreck reads a damaged store table by table, without its manifest, passing
+// over whatever fails its checksum.
+type wreck []*table.Table
+
+func openWreck(f folder) (wreck, error) {
+	files, err := f.files()
+	var w wreck
+	for _, file := range files {
+		if !strings.HasSuffix(file.Name(), tableSuffix) {
+			continue
+		}
+		if t, openErr := openTable(f.path(file.Name()), options.OnBlockRead); openErr == nil {
+			w = append(w, t)
+		} else if openErr = diagnose(openErr); !errors.Is(openErr, errUnreadable) {
+			err = openErr
+		}
+	}
+	return w, err
+}
+
+func (w wreck) close() {
+	for _, t := range w {
+		_ = t.Close(-1) // nothing was written
+	}
+}
+
+// get returns the latest value that can be read. That of a removed key is empty.
+func (w wreck) get(key []byte) (value []byte) {
+	var version uint64
+	for _, t := range w {
+		it := t.NewIterator(0)
+		if it.Seek(y.KeyWithTs(key, math.MaxUint64)); it.Valid() && bytes.Equal(y.ParseKey(it.Key()), key) && y.ParseTs(it.Key()) >= version {
+			value, version = bytes.Clone(it.Value().Value), y.ParseTs(it.Key())
+		}
+		it.Close()
+	}
+	return value
+}
+
+func (w wreck) inflate(key []byte) []byte {
+	data, _ := decoder().DecodeAll(w.get(key), nil) // what is lost is empty
+	return data
+}
+
+// keys lists those of one kind, up to the first bad block of each table and back from its end.
+func (w wreck) keys(kind byte) []string {
+	found := map[string]bool{}
+	for _, t := range w {
+		for direction, start := range map[int]byte{0: kind, table.REVERSED: kind + 1} {
+			it := t.NewIterator(direction)
+			for it.Seek(y.KeyWithTs([]byte{start}, 0)); it.Valid() && it.Key()[0] == kind; it.Next() {
+				found[string(y.ParseKey(it.Key()))] = true
+			}
+			it.Close()
+		}
+	}
+	return slices.Sorted(maps.Keys(found))
+}
+
+// salvage copies the records and summaries that can be read and that edit keeps.
+func salvage(from, to folder, edit Edit) error {
+	w, err := openWreck(from)
+	defer w.close()
+	if err != nil {
+		return err
+	}
+	_, err = updateFolder(to, math.MaxInt64, func(into *Writer) error {
+		return errors.Join(w.copyRecords(into, edit), w.copySummaries(into, edit))
+	})
+	return err
+}
+
+func (w wreck) copyRecords(into *Writer, edit Edit) error {
+	blocks := w.keys(keyBlock)
+	if len(blocks) == 0 {
+		return nil
+	}
+	var kept []session.Record
+	last := binary.BigEndian.Uint32([]byte(blocks[len(blocks)-1][1:]))
+	for n := range last + 1 {
+		b, _ := decodeBlock(w.inflate(numberKey(keyBlock, n))) // its readable start will do
+		for i, data := range b {
+			e, err := decodeEntry(data)
+			if err != nil {
+				continue
+			}
+			if e.outputStored > 0 {
+				e.Output = string(w.inflate(numberKey(keyOutput, n*blockRecords+uint32(i))))
+				e.OmittedBytes += e.outputSize - int64(len(e.Output))
+			}
+			if edit.Record == nil || !edit.Within.admits(e.Session, e.ProjectID, e.Started) || edit.Record(&e.Record) {
+				kept = append(kept, e.Record)
+			}
+		}
+		if n%blockRecords == 0 || n == last {
+			if _, err := into.Put(kept...); err != nil {
+				return err
+			}
+			kept = kept[:0]
+		}
+	}
+	return nil
+}
+
+func (w wreck) copySummaries(into *Writer, edit Edit) error {
+	for _, key := range w.keys(keySummary) {
+		s, err := decodeJSON[session.Summary](w.get([]byte(key)))
+		if err != nil || edit.Summary != nil && edit.Within.admits(s.Session, s.Project, s.Ended) && !edit.Summary(&s) {
+			continue
+		}
+		if err := into.PutSummary(s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// scrub replaces a store that was set aside with what can be read of it and
+// edit keeps. What cannot be read goes too, since it might hold anything.
+func (f folder) scrub(edit Edit) error {
+	if err := f.checkFormat(); errors.Is(err, ErrNewer) {
+		return err
+	}
+	if err := f.finishSwap(); err != nil {
+		return err
+	}
+	if err := salvage(f, f.next(), edit); err != nil {
+		return errors.Join(err, os.RemoveAll(string(f.next())))
+	}
+	return f.swap()
+}
