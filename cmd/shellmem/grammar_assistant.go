@@ -1,128 +1,119 @@
 package main
 
 import (
-	"errors"
+	"context"
+	"fmt"
+	"os"
 	"strings"
 
-	"shellmem/internal/assistant"
-	"shellmem/internal/assistant/connect"
-	"shellmem/internal/detach"
+	"shellmem/internal/assistant/instructions"
+	"shellmem/internal/glpi"
 	"shellmem/internal/home"
+	"shellmem/internal/project"
 	"shellmem/internal/ui"
 )
 
 type assistantCommands struct {
-	Connect connectCmd `cmd:"" help:"Give an AI assistant the memory, or list the assistants."`
+	Connect      connectCmd      `cmd:"" help:"Give an AI assistant the memory, or list the assistants."`
+	Instructions instructionsCmd `cmd:"" help:"Show the steering files and the project's instructions."`
+	MCP          mcpCmd          `cmd:"" name:"mcp" help:"Serve the memory to an assistant over MCP."`
+	Hook         hookCmd         `cmd:"" help:"Take one event from an assistant."`
+	GLPI         struct {
+		Sync glpiSyncCmd `cmd:"" help:"Turn your open GLPI tickets into tasks, and complete the solved ones."`
+	} `cmd:"" name:"glpi" help:"Keep tasks in step with GLPI."`
 }
 
-type connectCmd struct {
-	Client         string `arg:"" optional:"" enum:"kiro,claude,codex,gemini," default:"" help:"kiro, claude, codex or gemini."`
-	connect.Access `embed:""`
-	DryRun         bool `help:"Show the changes and make none."`
-	Remove         bool `help:"Take shellmem out of the assistant's configuration."`
-	jsonFlag       `embed:""`
+type instructionsCmd struct {
+	Init        bool `help:"Draft AGENTS.md from the build, test and lint commands that passed here."`
+	projectFlag `embed:""`
+	jsonFlag    `embed:""`
 }
 
-func (*connectCmd) Help() string {
-	return `Installs the hooks, the MCP server and a skill for your user, and keeps the rest of the assistant's configuration.
+func (*instructionsCmd) Help() string {
+	return `Instructions say how an assistant should behave; the memory says what is going on.
 
 Examples:
 
-	shellmem connect
-	shellmem connect claude --dry-run
-	shellmem connect kiro --read-only`
+	shellmem instructions
+	shellmem instructions --init`
 }
 
-func (c *connectCmd) Validate() error {
-	if c.Client == "" && (c.Remove || c.DryRun || len(c.Flags()) > 0) {
-		return errors.New("name the assistant: kiro, claude, codex or gemini")
-	}
-	if c.Client != "" && c.JSON {
-		return errors.New("--json is for the list: leave the assistant out")
-	}
-	return nil
-}
-
-func (c *connectCmd) Run(console *ui.Console, h *home.Home) error {
-	binary, err := detach.Executable()
-	if err != nil {
-		return err
-	}
-	if c.Client == "" {
-		return c.list(console, connect.Detect(h, binary))
-	}
-	client := assistant.Client(c.Client)
-	var plan *connect.Plan
-	if c.Remove {
-		plan, err = connect.Remove(h, client)
-	} else {
-		plan, err = connect.Install(h, client, binary, c.Access)
+func (c *instructionsCmd) Run(console *ui.Console, h *home.Home, projects *project.Registry) error {
+	dir, err := os.Getwd()
+	if c.Project != "" {
+		var p project.Project
+		p, err = projects.Find(c.Project)
+		dir = p.Root
 	}
 	if err != nil {
 		return err
+	} else if dir == "" {
+		return fmt.Errorf("%s has no folder on this machine\nclone it, and run the command there", c.Project)
 	}
-	if c.DryRun {
-		for _, change := range plan.Changes {
-			console.Printf("%s\n", ui.Clean(change.Diff()))
+	var files []instructions.File
+	if c.Init {
+		f, err := instructions.Init(h, projects, dir)
+		if err != nil {
+			err = hint(err, instructions.ErrExists, "edit it, or move it away to get a new draft")
+			return hint(err, instructions.ErrNothingPassed, "run them once in a recorded shell, then try again")
 		}
-		console.Printf("Dry run: %s would change.\n", ui.Count(len(plan.Changes), "file"))
-		return nil
+		console.Noticef("wrote %s; read it over and add your conventions before you commit it", h.Abbreviate(f.Path))
+		files = append(files, f)
+	} else if files, err = instructions.Find(h, dir); err != nil {
+		console.Noticef("%v", err)
 	}
-	if err := plan.Apply(); err != nil {
-		return err
-	}
-	c.report(console, h, client, plan)
-	return nil
-}
-
-func (c *connectCmd) list(console *ui.Console, all []connect.Status) error {
 	if c.JSON {
-		return ui.JSONLines(console, all...)
+		return ui.JSONLines(console, files...)
 	}
-	for _, s := range all {
-		console.Printf("%s%s  %s\n", console.Label(string(s.Client)), strings.Repeat(" ", 6-len(s.Client)), ui.Clean(s.Summary()))
-		if s.Fix != "" {
-			console.Printf("        %s\n", console.Warn(s.Fix))
-		}
+	if len(files) == 0 {
+		console.Printf("No instructions apply here.\nWrite rules for every project in %s/NAME.md,\nor draft this project's AGENTS.md with 'shellmem instructions --init'.\n",
+			h.Abbreviate(instructions.SteeringDir(h)))
 	}
-	console.Printf("\nConnect one with 'shellmem connect NAME'.\n")
+	var texts []string
+	for _, f := range files {
+		texts = append(texts, console.Label("==> "+ui.Line(h.Abbreviate(f.Path), 0))+"\n"+ui.Clean(strings.TrimSpace(f.Text))+"\n")
+	}
+	console.Page(strings.Join(texts, "\n"))
 	return nil
 }
 
-func (c *connectCmd) report(console *ui.Console, h *home.Home, client assistant.Client, plan *connect.Plan) {
-	for _, change := range plan.Changes {
-		verb := "updated"
-		if change.Old == "" {
-			verb = "created"
-		} else if change.New == "" {
-			verb = "removed"
+type glpiSyncCmd struct {
+	DryRun   bool `help:"Show the changes and make none."`
+	jsonFlag `embed:""`
+}
+
+func (*glpiSyncCmd) Help() string {
+	return `Reads the GLPI named by glpi.url in config.toml, and never writes to it. Once that is set, a save syncs too, at most once an hour.
+
+Examples:
+
+	shellmem glpi sync --dry-run
+	shellmem glpi sync`
+}
+
+func (c *glpiSyncCmd) Run(ctx context.Context, console *ui.Console, h *home.Home) error {
+	changes, err := glpi.Sync(ctx, h, c.DryRun)
+	if err != nil {
+		return err
+	} else if c.JSON {
+		return ui.JSONLines(console, changes...)
+	}
+	changed := 0
+	for _, change := range changes {
+		line := strings.TrimSpace(change.Priority.Emoji() + " " + ui.Line(change.Text, 0))
+		if change.Reason != "" {
+			line += console.Faint(" (" + change.Reason + ")")
 		}
-		console.Printf("%s %s: %s\n", console.Good(verb), h.Abbreviate(change.Path), change.Holds)
-		if change.Backup != "" {
-			console.Printf("        %s\n", console.Faint("backup: "+h.Abbreviate(change.Backup)))
+		if change.Action != glpi.Left {
+			changed++
 		}
+		console.Printf("%s %s\n", console.Label(fmt.Sprintf("%-9s", change.Action)), line)
 	}
 	switch {
-	case c.Remove && len(plan.Changes) == 0:
-		console.Printf("%s was not connected.\n", client.Title())
-		return
-	case c.Remove:
-		console.Printf("\n%s is disconnected. What it recorded stays in the memory.\n", client.Title())
-		return
-	case len(plan.Changes) == 0:
-		console.Printf("%s is already connected; nothing changed.\n", client.Title())
-	default:
-		console.Printf("\n%s is connected.\n", client.Title())
+	case changed == 0:
+		console.Printf("Your tasks are in step with GLPI.\n")
+	case c.DryRun:
+		console.Printf("Dry run: %s would change.\n", ui.Count(changed, "task"))
 	}
-	may, recordings := "reads and writes", "only the project it runs in"
-	if c.ReadOnly {
-		may = "only reads"
-	}
-	if c.AllProjects {
-		recordings = "every project"
-	}
-	console.Printf("It %s the memory, and sees the recordings of %s.\n\n%s\n", may, recordings, console.Bold("Left for you to do:"))
-	for _, step := range connect.Approvals(h, client) {
-		console.Printf("- %s\n", step)
-	}
+	return nil
 }
