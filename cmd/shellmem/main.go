@@ -27,6 +27,9 @@ func run(args []string) int {
 	if len(args) > 0 && args[0] == "record" {
 		return report(console, runRecord(args[1:]))
 	}
+	if isHook(args) {
+		return runHook(console, args[1:])
+	}
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}

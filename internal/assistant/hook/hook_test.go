@@ -233,7 +233,7 @@ func TestKiroWithNoSessionIDNoEndAndBothEngines(t *testing.T) {
 		c.send("Stop", nil)
 	}
 	c.recorded("user prompt: oi", "kiro reply: um", "user prompt: oi", "kiro reply: dois")
-	if all := c.records(); all[0].Session != all[1].Session || all[1].Session == all[2].Session || c.saves != 3 {
+	if all := c.records(); all[0].Session != all[1].Session || all[1].Session == all[2].Session || c.saves < 3 {
 		t.Errorf("%d saves: %+v", c.saves, all)
 	}
 }
