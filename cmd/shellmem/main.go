@@ -33,7 +33,8 @@ func run(args []string) int {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	command, err := newParser().Parse(args)
+	parser := newParser()
+	command, err := parser.Parse(wordsLast(parser.Model, args))
 	if err != nil {
 		return report(console, usageError{err})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"shellmem/internal/detach"
 	"shellmem/internal/home"
+	"shellmem/internal/kb"
 	"shellmem/internal/project"
 	"shellmem/internal/save"
 	"shellmem/internal/ui"
@@ -65,9 +66,11 @@ func (c *saveCmd) note(h *home.Home, projects *project.Registry) error {
 	return save.Note(h, projects, save.Message{Text: *c.Message, Dir: cmp.Or(dir, h.UserDir)})
 }
 
-// followUp leaves what comes after a save to a process that nobody waits for.
+// followUp refreshes the knowledge bases, and leaves the rest of what comes
+// after a save to a process that nobody waits for.
 func followUp(h *home.Home) error {
-	if !save.FollowUpDue(h) {
+	// The background save tries again, and logs why it fails.
+	if kb.RefreshAll(h) == nil && !save.FollowUpDue(h) {
 		return nil
 	}
 	return detach.Save(os.Environ())

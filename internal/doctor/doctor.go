@@ -8,6 +8,7 @@ import (
 	"shellmem/internal/glpi"
 	"shellmem/internal/health"
 	"shellmem/internal/home"
+	"shellmem/internal/kb"
 	"shellmem/internal/model"
 	"shellmem/internal/save"
 	"shellmem/internal/store"
@@ -26,6 +27,6 @@ func Examine(getenv func(string) string) []health.Finding {
 	}
 	return slices.Concat(
 		[]health.Finding{terminal(h), binary(h), config}, startupFiles(h), []health.Finding{dataFolder(h)},
-		store.Check(h), save.Check(h), memory.Check(h), connect.Check(h), model.Check(h), glpi.Check(h),
+		store.Check(h), kb.Check(h), save.Check(h), memory.Check(h), connect.Check(h), model.Check(h), glpi.Check(h),
 	)
 }

@@ -134,6 +134,18 @@ func (b Base) Refresh(h *home.Home) (shelf.Report, error) {
 	return s.Sync(h)
 }
 
+// RefreshAll refreshes every knowledge base. One on a disk that is away is for
+// doctor to mention, and no error here.
+func RefreshAll(h *home.Home) error {
+	all, failed := All(h)
+	for _, b := range all {
+		if _, err := b.Refresh(h); !errors.Is(err, fs.ErrNotExist) {
+			failed = errors.Join(failed, err)
+		}
+	}
+	return failed
+}
+
 // Status is a knowledge base and the size of its index.
 type Status struct {
 	Base

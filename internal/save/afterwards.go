@@ -7,13 +7,17 @@ import (
 	"shellmem/internal/glpi"
 	"shellmem/internal/home"
 	"shellmem/internal/lock"
+	"shellmem/internal/meaning"
 	"shellmem/internal/model"
+	"shellmem/internal/search"
 	"shellmem/internal/session"
 	"shellmem/internal/store"
 )
 
 // FollowUpDue reports whether a background save would have more to do than [Now] did.
-func FollowUpDue(h *home.Home) bool { return exists(string(stateOf(h).narrate)) || glpi.Due(h) }
+func FollowUpDue(h *home.Home) bool {
+	return exists(string(stateOf(h).narrate)) || glpi.Due(h) || meaning.Enabled(h)
+}
 
 // afterwards does what may be slow, or need a network. The sessions are safe
 // by now, so a failure is only logged, and no turn is held while waiting.
@@ -21,6 +25,9 @@ func afterwards(ctx context.Context, h *home.Home) {
 	glpi.AfterSave(ctx, h)
 	if err := narrateAll(ctx, h); err != nil {
 		stateOf(h).logf("model: %v", err)
+	}
+	if err := search.Refresh(ctx, h); err != nil {
+		stateOf(h).logf("search: %v", err)
 	}
 }
 

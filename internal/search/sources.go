@@ -103,14 +103,7 @@ func IndexNotes(h *home.Home) error {
 // Refresh indexes and embeds what has changed in hot memory, the archive and
 // the knowledge bases. It is for after a save, and goes on past a failure.
 func Refresh(ctx context.Context, h *home.Home) error {
-	bases, err := kb.All(h)
-	errs := []error{err, IndexNotes(h)}
-	for _, base := range bases {
-		// One on a disk that is away is for doctor to mention, not for every save.
-		if _, err := base.Refresh(h); !errors.Is(err, fs.ErrNotExist) {
-			errs = append(errs, err)
-		}
-	}
+	errs := []error{IndexNotes(h), kb.RefreshAll(h)}
 	if err := meaning.Update(ctx, h, func(int, int) {}); err != nil {
 		errs = append(errs, fmt.Errorf("embeddings: %w", err))
 	}

@@ -1,8 +1,8 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -25,9 +25,8 @@ func (p *Progress) Step(done, total int) {
 		return
 	}
 	done, p.drawn = min(done, total), time.Now()
-	full := cells * done / total
-	line := fmt.Sprintf("%s%s %3d%% %s", strings.Repeat("█", full), strings.Repeat("░", cells-full), 100*done/total, p.label)
-	fmt.Fprint(p.console.Err, "\r"+Line(line, max(p.console.Width-1, 0))+ansi.EraseLineRight)
+	line := fmt.Sprintf("%s [%s] %3d%%", p.label, Bar(done, total, cells), 100*done/total)
+	fmt.Fprint(p.console.Err, "\r"+ansi.Truncate(line, cmp.Or(p.console.Width, 80)-1, "")+ansi.EraseLineRight)
 }
 
 // Close wipes the bar.
