@@ -10,7 +10,9 @@ type grammar struct {
 	memoryCommands    `embed:"" group:"Memory:"`
 	fixCommands       `embed:"" group:"Known fixes:"`
 	searchCommands    `embed:"" group:"Search:"`
+	browseCommands    `embed:"" group:"Search:"`
 	assistantCommands `embed:"" group:"Assistants:"`
 	dataCommands      `embed:"" group:"Your data:"`
 	shellCommands     `embed:"" group:"Shell:"`
+	manualCommands    `embed:"" group:"Shell:"`
 }
