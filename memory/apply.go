@@ -55,7 +55,7 @@ func (d *Draft) apply(summaries []*session.Summary, global *document) (elsewhere
 
 func (d *Draft) applySession(summary *session.Summary) {
 	id := sessionID(summary.Session)
-	if d.tombs.removed(id) {
+	if d.tombs.removed(keySession + id) {
 		return
 	}
 	s := *summary
@@ -103,7 +103,7 @@ func (d *Draft) applyFix(s *session.Summary, fix session.Fix) {
 	id := fix.ID()
 	e := Entry{Text: fix.Problem, Solution: fix.Solution()}
 	old := d.doc.byID[id]
-	if d.tombs.removed(id) || ui.Line(e.Text, 0) == "" || ui.Line(e.Solution, 0) == "" ||
+	if d.tombs.removed(keyDerived+id) || ui.Line(e.Text, 0) == "" || ui.Line(e.Solution, 0) == "" ||
 		old != nil && (!old.ours() || old.form != formRow || day(fix.At) <= day(old.entry.Date)) {
 		return
 	}
@@ -128,7 +128,7 @@ func (d *Draft) applyHost(s *session.Summary, use session.HostUse, global *docum
 	mentions := func(b *block) bool {
 		return slices.Contains(strings.FieldsFunc(strings.ToLower(b.entry.Text), func(r rune) bool { return strings.ContainsRune(" @:,;()/", r) }), strings.ToLower(machine))
 	}
-	if machine == "" || d.tombs.removed(id) || slices.ContainsFunc(slices.Concat(d.doc.of(KindReference), global.of(KindReference)), mentions) {
+	if machine == "" || d.tombs.removed(keyDerived+id) || slices.ContainsFunc(slices.Concat(d.doc.of(KindReference), global.of(KindReference)), mentions) {
 		return
 	}
 	for n := range min(use.Uses, hostHabit) {

@@ -58,7 +58,7 @@ func (d *Draft) check() []health.Finding {
 		report(problem, "take what you want from that copy, then delete it")
 	}
 	if fixed := d.fixedLines(); fixed > MaxLines {
-		report(fmt.Sprintf("%s has %d lines that are pinned, pending or your own, over the limit of %d", path, fixed, MaxLines),
+		report(fmt.Sprintf("%s has %d lines that are pinned, pending, your own or another machine's, over the limit of %d", path, fixed, MaxLines),
 			"shorten it with 'shellmem memory edit"+scopeFlag(d.project)+"'; 'shellmem review' shows what is idle")
 	}
 	for _, b := range d.doc.of(KindNote) {

@@ -193,7 +193,7 @@ func (b *block) version() string {
 		for _, line := range b.lines {
 			parts = slices.AppendSeq(parts, strings.FieldsSeq(line))
 		}
-		b.sum = "v" + digest(parts...)
+		b.sum = keyVersion + digest(parts...)
 	}
 	return b.sum
 }

@@ -85,7 +85,7 @@ func (d *Draft) retire(blocks ...*block) {
 		case e.Derived:
 			d.tombs.release(b.keys()...)
 		case e.Kind != KindDone:
-			d.tombs.release(e.ID) // so that the same note, refreshed on another machine, lives on
+			d.tombs.release(b.key()) // so that the same note, refreshed on another machine, lives on
 		}
 	}
 	d.doc.remove(blocks...)

@@ -212,7 +212,7 @@ func (f *forgetter) scrubBlock(doc *document, b *block) {
 	whole, touched := f.named[e.Session]
 	ofProject := e.Kind != "" && f.owns(b.mark.get(fieldProject)) || e.Kind == KindProject && b.mark == "" && slices.Contains(f.aliases.Names, e.Name)
 	switch {
-	case b.form == formOwner:
+	case b.form == formOwner || b.known || b.form == formTableHead && e.Kind == "":
 	case whole || f.named[e.Record] || touched && b.isSummary() || ofProject:
 		if b.pinned() && !ofProject {
 			f.blankStatus(doc, b)

@@ -40,7 +40,7 @@ func parseItem(line string, section Kind) item {
 		rest, it.created = cutDateField(rest, "➕")
 		rest, it.ended = cutDateField(rest, "✅")
 		rest, it.light = cutLight(rest)
-		if section == KindDone {
+		if section == KindDone && it.box == "" {
 			rest = it.cutStamp(rest)
 		}
 	case KindProject:
@@ -122,9 +122,11 @@ func (it *item) cutStamp(text string) string {
 		} else {
 			break
 		}
-		text = strings.TrimLeft(after, ": ")
+		text = strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(after, " "), ":"), " ")
 		for _, dash := range []string{"— ", "– ", "- "} {
-			text = strings.TrimPrefix(text, dash)
+			if !strings.HasPrefix(after, ":") {
+				text = strings.TrimPrefix(text, dash)
+			}
 		}
 	}
 	return text
@@ -146,7 +148,7 @@ func leadOf(text string) (lead, after string) {
 func (it item) priority() Priority {
 	lead, _ := leadOf(it.body)
 	for p := P1; p <= P3; p++ {
-		if it.light == p.Emoji() {
+		if it.light == p.Emoji() || it.light == "" && strings.HasPrefix(it.body, p.Emoji()) {
 			return p
 		}
 	}
@@ -158,6 +160,14 @@ func (it item) priority() Priority {
 		}
 	}
 	return 0
+}
+
+// at makes the line agree with a priority, if its own words suggest one.
+func (it item) at(p Priority) item {
+	if it.priority() != 0 {
+		it.light = p.Emoji()
+	}
+	return it
 }
 
 func creditFor(author session.Author) string {

@@ -18,7 +18,7 @@ type Imported struct {
 
 // readForeign reads another program's memory file, redacted.
 func (b *Book) readForeign(path string, owner project.Project, redact func(string) string) (*document, error) {
-	file, err := readSource(path)
+	file, err := readHot(path)
 	if err != nil {
 		return nil, err
 	} else if file.modified.IsZero() {

@@ -173,7 +173,9 @@ func (d *document) table(kind Kind) *block {
 			at = min(at, from+i)
 		}
 	}
-	return d.put(d.pad(at), formTableHead, heading.place, tableHead(kind, d.lang)...)
+	where := heading.place
+	where.columns = usualColumns(kind)
+	return d.put(d.pad(at), formTableHead, where, tableHead(kind, d.lang)...)
 }
 
 // adopt copies an entry of a known kind from another document into its section here.

@@ -60,7 +60,7 @@ func (v *visit) ledger(p project.Project) (*ledger, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		events, lines := parseLedger(string(data))
+		events, lines := parseLedger(string(data), l.now)
 		if path == l.path {
 			l.own, l.lines = events, lines
 			continue
@@ -74,7 +74,7 @@ func (v *visit) ledger(p project.Project) (*ledger, error) {
 	return l, nil
 }
 
-func parseLedger(text string) (events map[string]event, lines int) {
+func parseLedger(text string, now int64) (events map[string]event, lines int) {
 	events = make(map[string]event, len(text)/20)
 	for line := range strings.Lines(text) {
 		lines++
@@ -82,7 +82,7 @@ func parseLedger(text string) (events map[string]event, lines int) {
 		at, err := strconv.ParseInt(when, 36, 64)
 		switch {
 		case err != nil || len(key) < 2: // cut short by a crash
-		case key[0] == lapsed:
+		case event{key[0], at}.outlived(key[1:], now):
 			delete(events, key[1:])
 		default:
 			events[key[1:]] = event{key[0], at}
@@ -95,10 +95,37 @@ func (e event) outranks(other event) bool {
 	return e.at > other.at || e.at == other.at && e.what > other.what
 }
 
+// The first letter of a key says what it stands for, and so how long its end is remembered.
+const (
+	keyStated  = "e" // an entry that someone stated
+	keyVersion = "v" // one wording of an entry
+	keyDerived = "d" // a fix, host or project that any later session could derive again
+	keyOnce    = "o" // something that must happen only once
+	keySession = "s"
+	keyFact    = "f" // then its session's id
+)
+
+// outlived keeps a ledger from growing with the years.
+func (e event) outlived(key string, now int64) bool {
+	const day = 24 * 60 * 60 * 1000
+	switch kind := key[:1]; {
+	case e.present():
+		return false
+	case e.what == lapsed && kind != keySession:
+		return true
+	case kind == keySession || kind == keyFact:
+		return now-e.at > 30*day // only a session that is still open is saved again
+	case kind == keyStated || kind == keyVersion:
+		return now-e.at > 365*day // as long as another machine may stay away
+	}
+	return false
+}
+
 func (e event) present() bool { return e.what == seen || e.what == stated }
 
 func (l *ledger) latest(key string) event {
-	if e := l.own[key]; e.what != seen && e.outranks(l.others[key]) {
+	// To other hosts, a session that we archived looks deleted.
+	if e := l.own[key]; e.what == lapsed || e.what != seen && e.outranks(l.others[key]) {
 		return e
 	}
 	return l.others[key]
@@ -108,8 +135,8 @@ func (l *ledger) removed(key string) bool { return l.latest(key).what == removed
 
 func (l *ledger) note(what byte, key string) {
 	// Whatever the clocks say, this comes after what we know of.
-	e := event{what, max(l.now, l.latest(key).at+1)}
-	if l.own[key] = e; what == lapsed {
+	e := event{what, max(l.now, l.own[key].at+1, l.others[key].at+1)}
+	if l.own[key] = e; e.outlived(key, l.now) {
 		delete(l.own, key)
 	}
 	l.pending = appendEvent(l.pending, key, e)
@@ -121,7 +148,7 @@ func appendEvent(data []byte, key string, e event) []byte {
 
 // once reports whether this is the first time that the named thing happens.
 func (l *ledger) once(name ...string) bool {
-	key := "o" + digest(name...) + digest(append(name, "")...)[:4]
+	key := keyOnce + digest(name...) + digest(append(name, "")...)[:4]
 	if l.removed(key) {
 		return false
 	}
@@ -138,11 +165,21 @@ func (l *ledger) release(keys ...string) {
 	}
 }
 
+func (b *block) key() string {
+	switch e := b.entry; {
+	case !e.Derived:
+		return keyStated + e.ID
+	case e.Kind == KindSession:
+		return keySession + e.ID
+	}
+	return keyDerived + b.entry.ID
+}
+
 func (b *block) keys() []string {
 	if b.entry.ID == "" || b.known {
 		return nil
 	}
-	keys := []string{b.entry.ID}
+	keys := []string{b.key()}
 	if b.form == formSession {
 		for _, f := range b.facts() {
 			if f.Kind != "" {
@@ -173,26 +210,24 @@ func (l *ledger) observe(d *document, written time.Time) {
 		}
 	}
 	for key, e := range l.own {
-		if e.present() && !here[key] {
+		switch {
+		case !e.present() || here[key]:
+		case strings.HasPrefix(key, keyFact) && !here[keySession+key[1:min(len(key), 1+idLength)]]:
+			l.note(lapsed, key) // its session's tombstone covers it
+		default:
 			l.note(removed, key)
 		}
 	}
 }
 
-// versionMemory is how long a machine may stay away and still have its stale
-// wording of an entry recognised as such.
-const versionMemory = 180 * 24 * time.Hour
-
 func (l *ledger) save() error {
 	if len(l.pending) == 0 {
 		return nil
 	}
-	if l.lines > 2*len(l.own)+100 {
+	if l.lines > len(l.own)*3/2+100 {
 		var data []byte
 		for _, key := range slices.Sorted(maps.Keys(l.own)) {
-			if e := l.own[key]; key[0] != 'v' || e.what != removed || l.now-e.at < versionMemory.Milliseconds() {
-				data = appendEvent(data, key, e)
-			}
+			data = appendEvent(data, key, l.own[key])
 		}
 		return textfile.Write(l.path, data)
 	}

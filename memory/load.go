@@ -31,14 +31,20 @@ func readSource(path string) (source, error) {
 		return s, nil
 	} else if err != nil {
 		return s, err
-	} else if info.Size() > maxFileSize {
-		return s, fmt.Errorf("%s is over %d MiB, too large for a memory file; move most of it to another note", path, maxFileSize>>20)
 	}
 	s.modified = info.ModTime()
 	if s.raw, err = os.ReadFile(path); errors.Is(err, fs.ErrNotExist) {
 		return source{path: path}, nil
 	}
 	return s, err
+}
+
+// readHot is [readSource] for a file that must be small enough to be hot memory.
+func readHot(path string) (source, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
+		return source{}, fmt.Errorf("%s is over %d MiB, too large for a memory file\nmove most of it to another note", path, maxFileSize>>20)
+	}
+	return readSource(path)
 }
 
 // Draft is a hot file being changed. Nothing is written until the change is complete.
@@ -78,7 +84,7 @@ func (v *visit) waitingFile(p project.Project, extension string) string {
 
 // load reads a project's file, and merges into it whatever else belongs there.
 func (v *visit) load(p project.Project) (*Draft, error) {
-	file, err := readSource(v.Path(p))
+	file, err := readHot(v.Path(p))
 	if err != nil {
 		return nil, err
 	}
@@ -170,7 +176,7 @@ func (v *visit) relatives(p project.Project) []string {
 }
 
 func (d *Draft) takeCopy(path string) error {
-	s, err := readSource(path)
+	s, err := readHot(path)
 	text, _ := decode(s.raw)
 	_, _, marked := conflictSides(s.raw)
 	switch {

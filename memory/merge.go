@@ -18,7 +18,7 @@ type merger struct {
 
 // mergeCopy merges a conflict copy. With no common ancestor to go by, the tombstones decide.
 func mergeCopy(d, other *document, l *ledger) []string {
-	m := merger{doc: d, stale: func(b *block) bool { return l.removed(b.entry.ID) || l.removed(b.version()) }}
+	m := merger{doc: d, stale: func(b *block) bool { return l.removed(b.key()) || l.removed(b.version()) }}
 	m.merge(other)
 	for _, b := range d.of(KindSession) {
 		if b.form == formSession {

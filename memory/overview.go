@@ -41,7 +41,7 @@ func (d *Draft) applyActivity(sessions []activity) {
 func (d *Draft) addHistory(a activity) {
 	id := digest("history", string(a.Session), string(a.project.ID))
 	old := d.doc.byID[id]
-	if d.tombs.removed(id) || old != nil && !old.ours() {
+	if d.tombs.removed(keySession+id) || old != nil && !old.ours() {
 		return
 	}
 	var row cells
@@ -74,13 +74,15 @@ func (d *Draft) markActive(a activity) {
 	if a.project.ID == project.CatchAll {
 		return
 	}
-	id := digest("active", string(a.project.ID))
+	id, lines := digest("active", string(a.project.ID)), d.projectLines(a.project)
+	if len(lines) > 0 {
+		id = lines[0].entry.ID
+	}
 	it := item{light: P3.Emoji(), body: markdown.Inline(a.headline()), credit: d.doc.creditSession(a.Session)}
 	it.mark = d.derivedMark(id, a.Summary, a.headline()).with(fieldProject, string(a.project.ID)).with(fieldDate, a.Ended.Local().Format(momentLayout))
-	lines := d.projectLines(a.project)
 	if len(lines) == 0 {
 		// Only a session that began after the line was deleted brings the project back.
-		if !d.tombs.removed(id) || d.tombs.latest(id).at < a.Started.UnixMilli() {
+		if !d.tombs.removed(keyDerived+id) || d.tombs.latest(keyDerived+id).at < a.Started.UnixMilli() {
 			d.doc.addItem(KindProject, 0, it)
 		}
 		return
@@ -93,7 +95,7 @@ func (d *Draft) markActive(a activity) {
 	if b := lines[0]; b.ours() && b.mark.get(fieldDate) <= it.mark.get(fieldDate) {
 		old := parseItem(b.lines[0], KindProject)
 		it.bullet, it.light = old.bullet, cmp.Or(old.light, it.light)
-		it.mark = it.mark.with(fieldID, b.entry.ID).with(fieldPinned, old.mark.get(fieldPinned))
+		it.mark = it.mark.with(fieldPinned, old.mark.get(fieldPinned))
 		d.doc.rewriteFirst(b, it.String())
 	}
 }

@@ -59,7 +59,10 @@ func measure(lines []string, top bool) (form, int) {
 	case strings.HasPrefix(first, markOpen) && strings.HasSuffix(first, markClose):
 		return formOwner, 1
 	case strings.HasPrefix(first, "<!--") && !strings.Contains(first, "-->"):
-		return formText, through(lines, func(line string) bool { return strings.Contains(line, "-->") })
+		// One left open must not swallow the file up to the end of a mark.
+		if n := through(lines, func(line string) bool { return strings.Contains(line, "-->") }); !strings.Contains(lines[n-1], markOpen) {
+			return formText, n
+		}
 	case first == "%%":
 		return formText, through(lines, func(line string) bool { return line == "%%" })
 	case fenceOf(first) != "":

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,11 +27,19 @@ const (
 	AsRuledOut   Category = "ruled-out"
 )
 
-// MaxText is the longest text that one entry takes, in bytes.
-const MaxText = 8 << 10
-
-// ErrInvalid marks a request that makes no sense, as against one that failed.
-var ErrInvalid = errors.New("cannot be remembered")
+// ParseCategory reads a kind as people type it.
+func ParseCategory(name string) Category {
+	name = strings.ReplaceAll(fold(name), " ", "-")
+	switch name {
+	case "ref":
+		return AsReference
+	case "fix":
+		return AsRunbook
+	case "ruledout", "hypothesis":
+		return AsRuledOut
+	}
+	return Category(name)
+}
 
 // Statement is something to remember.
 type Statement struct {
@@ -40,67 +47,6 @@ type Statement struct {
 	As     Category
 	TTL    string // "30d", "2w" or "perm"; empty is 30 days for a note, and permanent otherwise
 	Author session.Author
-}
-
-// Action is what happened to an entry.
-type Action string
-
-// The actions.
-const (
-	Added     Action = "added"
-	Refreshed Action = "refreshed"
-	Replaced  Action = "replaced"
-	Completed Action = "completed"
-	Edited    Action = "edited"
-	Removed   Action = "removed"
-)
-
-// Change is the outcome of a change to one entry.
-type Change struct {
-	Entry   Entry  `json:"entry"`
-	Action  Action `json:"action"`
-	Old     string `json:"old,omitempty"`     // the text that was replaced
-	Waiting bool   `json:"waiting,omitempty"` // the file is blocked, so the change is kept aside
-}
-
-// String says what happened and where, in a line or two.
-func (c Change) String() string {
-	e := c.Entry
-	where := "the file"
-	if at := order(e.Kind); at >= 0 {
-		where = sections[at].title[english]
-	}
-	switch {
-	case c.Action == Removed:
-	case e.Kind == KindTask:
-		where += fmt.Sprintf(" (P%d)", e.Priority)
-	case !e.Expires.IsZero():
-		where += " (until " + day(e.Expires) + ")"
-	case e.Kind == KindNote:
-		where += " (permanent)"
-	}
-	verb := map[Action]string{Added: "Added to", Refreshed: "Refreshed in", Replaced: "Replaced in", Completed: "Moved to", Edited: "Changed in", Removed: "Removed from"}[c.Action]
-	text := fmt.Sprintf("%s %s of %s: %s  [%s]%s", verb, where, e.Project, ui.Line(e.String(), 200), e.ID, wrap("\nIt was: ", ui.Line(c.Old, 200), ""))
-	if c.Waiting {
-		text += "\nThe file is in the middle of a merge, so this waits until that is finished."
-	}
-	return text
-}
-
-func (d *Draft) change(b *block, action Action, old string) Change {
-	d.latest = b
-	e := b.entry
-	e.Path = d.file.path
-	return Change{Entry: e, Action: action, Old: old, Waiting: d.blocked != ""}
-}
-
-func checkText(text string) error {
-	if len(text) > MaxText {
-		return fmt.Errorf("text over %d KiB %w; keep it in a file, and index that with 'shellmem kb add'", MaxText>>10, ErrInvalid)
-	} else if ui.Line(text, 0) == "" {
-		return fmt.Errorf("empty text %w", ErrInvalid)
-	}
-	return nil
 }
 
 // Remember files a statement: an address in the quick reference, a problem
@@ -239,10 +185,16 @@ func (d *Draft) remember(c claim, from origin) Change {
 		d.doc.rewrite(b, append(slices.Clone(b.lines), under...)...)
 		return d.change(b, Refreshed, "")
 	}
+	it := c.item(from)
+	line := parseItem(old.lines[0], old.section)
+	if body, ok := moveAddress(line.body, it.body); ok {
+		it.body = body
+	}
+	if it.bullet = line.bullet; it.body == line.body {
+		return d.change(old, Refreshed, "")
+	}
 	left := *old
 	d.leaving = append(d.leaving, &left)
-	it := c.item(from)
-	it.bullet = bulletOf(old.lines[0])
 	d.doc.rewriteFirst(old, it.String())
 	return d.change(old, Replaced, was.String())
 }
@@ -305,18 +257,4 @@ func (d *Draft) refresh(b *block, ttl lifetime, at time.Time) {
 	if it != was {
 		d.doc.rewriteFirst(b, it.String())
 	}
-}
-
-// ParseCategory reads a kind as people type it.
-func ParseCategory(name string) Category {
-	name = strings.ReplaceAll(fold(name), " ", "-")
-	switch name {
-	case "ref":
-		return AsReference
-	case "fix":
-		return AsRunbook
-	case "ruledout", "hypothesis":
-		return AsRuledOut
-	}
-	return Category(name)
 }

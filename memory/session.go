@@ -100,7 +100,7 @@ func (b *block) facts() []fact {
 
 // factKey stays the same while a session that is still open adds to a fact's detail.
 func factKey(id session.ID, f session.Fact) string {
-	return digest("fact", string(id), string(f.Kind), ui.Line(cmp.Or(f.Command, f.Detail), 0))
+	return keyFact + sessionID(id) + digest(string(f.Kind), ui.Line(cmp.Or(f.Command, f.Detail), 0))
 }
 
 func parseFact(line string) fact {

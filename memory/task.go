@@ -58,7 +58,8 @@ func (d *Draft) addTask(text string, priority Priority, from origin) Change {
 		id = digest(id)
 	}
 	it := item{box: "[ ]", body: markdown.Text(text), credit: creditFor(from.author), mark: from.mark, created: day(from.at), anchor: id}
-	return d.change(d.doc.addItem(KindTask, cmp.Or(priority, P2), it), Added, "")
+	priority = cmp.Or(priority, it.priority(), P2)
+	return d.change(d.doc.addItem(KindTask, priority, it.at(priority)), Added, "")
 }
 
 // Tasks returns the pending tasks in scope, the most urgent first.
@@ -112,6 +113,7 @@ func (d *Draft) reviseTask(b *block, r Revision, at time.Time) *block {
 	if r.Text != "" {
 		it.body, it.anchor = markdown.Text(r.Text), cmp.Or(it.anchor, b.entry.ID)
 		it.credit = cmp.Or(creditFor(r.Author), it.credit)
+		it = it.at(cmp.Or(b.entry.Priority, P2))
 	}
 	if it.created != "" && it.created < day(at) {
 		it.mark = it.mark.with(fieldDate, day(at))
@@ -122,10 +124,7 @@ func (d *Draft) reviseTask(b *block, r Revision, at time.Time) *block {
 		}
 		return b
 	}
-	if it.priority() != 0 {
-		it.light = r.Priority.Emoji()
-	}
 	under := b.lines[1:]
 	d.doc.remove(b)
-	return d.doc.addItem(KindTask, r.Priority, it, under...)
+	return d.doc.addItem(KindTask, r.Priority, it.at(r.Priority), under...)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"shellmem/internal/glpi"
 	"shellmem/internal/home"
 	"shellmem/internal/privacy"
 	"shellmem/internal/project"
@@ -106,10 +107,12 @@ func (cmd *reviewCmd) Run(c *ui.Console, h *home.Home, projects *project.Registr
 	if only != nil {
 		scope = memory.With(*only)
 	}
-	review, err := memory.Open(h, projects).Review(scope)
-	switch {
-	case err != nil:
-		return err
+	book := memory.Open(h, projects)
+	review, err1 := book.Review(scope)
+	tickets, err2 := glpi.Review(h, book)
+	switch review = append(review, tickets...); {
+	case err1 != nil || err2 != nil:
+		return errors.Join(err1, err2)
 	case cmd.JSON:
 		return ui.JSONLines(c, review...)
 	case len(review) == 0:

@@ -1,0 +1,55 @@
+package memory
+
+import (
+	"maps"
+	"strings"
+	"testing"
+
+	"shellmem/internal/session"
+)
+
+func TestForget(t *testing.T) {
+	const secret = "*hush|word*"
+	for name, selector := range map[string]func(*machine) Selector{
+		"text": func(*machine) Selector {
+			return Selector{Match: func(s string) bool { return strings.Contains(s, secret) }}
+		},
+		"session": func(*machine) Selector { return Selector{Sessions: []session.ID{"old", "new"}} },
+		"record": func(*machine) Selector {
+			return Selector{Records: []session.ID{"r"}, Touched: []session.ID{"old", "new"}}
+		},
+		"project": func(m *machine) Selector { p := m.project("api"); return Selector{Project: &p} },
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t, "laptop")
+			p, other := m.project("api"), m.project("web")
+			leak := func(id string) session.Summary {
+				s := m.summary(p, id, "ran "+secret)
+				s.Facts[1].Command, s.Facts[1].Record = "echo "+secret, "r"
+				s.Notes = []session.Note{{Kind: session.NoteTodo, Record: "r", At: s.Ended, Text: id + " " + secret}}
+				s.Fixes = []session.Fix{{Signature: id, Problem: "no " + secret, Steps: []string{"make"}, Failure: "r", At: s.Ended}}
+				return s
+			}
+			m.save(leak("old"))
+			m.wait(10)
+			m.save(leak("new"), m.summary(other, "kept", "innocent"))
+			must(m.book().SetStatus(p, P1, ""))
+
+			before, s := tree(m.Home().MemoryDir), selector(m)
+			if preview := must(m.book().Forget(s, true)); len(preview.Files) < 4 || !maps.Equal(before, tree(m.Home().MemoryDir)) {
+				t.Fatalf("the dry run gave %+v", preview)
+			}
+			must(m.book().Forget(s, false))
+			for path, text := range tree(m.Dir) {
+				if strings.Contains(text, "hush") {
+					t.Fatalf("%s still has it:\n%s", path, text)
+				}
+			}
+			has(t, m.file(other), "innocent")
+			m.save(m.summary(p, "new", "summarized again"))
+			if back := strings.Contains(m.file(p), "summarized again"); back != (name == "text" || name == "record") {
+				t.Fatalf("after saving the session again:\n%s", m.file(p))
+			}
+		})
+	}
+}
