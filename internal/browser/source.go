@@ -216,7 +216,7 @@ func (s *source) page(r row) (page, error) {
 	if record.Kind != session.KindCommand {
 		return page{title: record.ID.Short() + " · " + records.Speaker(&record, ui.Clean), text: record.Command}, nil
 	}
-	facts := []string{record.ID.Short(), s.home.Abbreviate(record.Cwd), records.Outcome(&record), "", records.ContextChange(&record, nil)}
+	facts := []string{record.ID.Short(), s.home.Abbreviate(record.Cwd), records.Outcome(&record), "", records.ContextChange(&record, &session.Record{})}
 	if record.DurationMS > 0 {
 		facts[3] = ui.Span(time.Duration(record.DurationMS) * time.Millisecond)
 	}
