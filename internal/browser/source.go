@@ -54,6 +54,7 @@ type row struct {
 // page is the preview of one row.
 type page struct {
 	title, text string
+	verbatim    bool // output, whose spaces and columns matter
 }
 
 // source reads and forgets for the browser, one request at a time: the project
@@ -194,12 +195,16 @@ func (s *source) searchRows(library *records.Library, at place) ([]row, string, 
 		r := row{when: hit.Date, where: cmp.Or(hit.Base, hit.Project)}
 		if hit.Kind.Recorded() {
 			r.record, r.session, r.text = session.ID(hit.Source), hit.Session, cmp.Or(hit.Command, hit.Text)
-			r.remark, r.failed = hit.Outcome()
+			if r.remark, r.failed = hit.Outcome(); hit.Runs > 1 && hit.Failures > 0 {
+				r.remark = fmt.Sprintf("%d of %d failed", hit.Failures, hit.Runs) // all that fits
+			}
 		} else {
-			r.text, r.remark, r.body = cmp.Or(hit.Snippet, hit.Text), string(hit.Kind), hit.Cite(s.home)+"\n\n"+hit.Text
+			r.text, r.remark, r.body = strings.TrimLeft(cmp.Or(hit.Snippet, hit.Text), "#|- "), string(hit.Kind), hit.Cite(s.home)+"\n\n"+hit.Text
 		}
 		if isNew(r) {
 			rows = append(rows, r)
+		} else if i := slices.IndexFunc(rows, func(same row) bool { return same.where == r.where && same.text == r.text }); r.record != "" {
+			rows[i] = r // the hit knows of the other runs
 		}
 	}
 	return rows, strings.Join(result.Notices, "; "), nil
@@ -221,8 +226,9 @@ func (s *source) page(r row) (page, error) {
 		facts[3] = ui.Span(time.Duration(record.DurationMS) * time.Millisecond)
 	}
 	return page{
-		title: strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · "),
-		text:  "$ " + record.Command + "\n" + record.Output,
+		title:    strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · "),
+		text:     "$ " + record.Command + "\n" + record.Output,
+		verbatim: true,
 	}, nil
 }
 

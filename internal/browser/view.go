@@ -28,7 +28,12 @@ func (m *model) previewHeight() int { return max(0, m.height-chrome-m.listHeight
 // show wraps a page to the screen, and scrolls to the first line of output that the query matches.
 func (m *model) show(p page) {
 	text := strings.ReplaceAll(strings.TrimRight(ui.Clean(p.text), "\n"), "\t", "    ")
-	m.page, m.lines, m.scroll = p, strings.Split(ansi.Hardwrap(text, max(1, m.width-2), true), "\n"), 0
+	if width := max(1, m.width-2); p.verbatim {
+		text = ansi.Hardwrap(text, width, true)
+	} else {
+		text = ansi.Wrap(text, width, "")
+	}
+	m.page, m.lines, m.scroll = p, strings.Split(text, "\n"), 0
 	if at := slices.IndexFunc(m.lines, func(line string) bool { return matches(m.place.query, line) }); at >= m.previewHeight() {
 		m.scroll = at - m.previewHeight()/2
 	}
