@@ -14,7 +14,7 @@ var keystrokes = []string{
 	"echo same", "echo same", " echo hidden", "echo same", "", "echo one two",
 	"for i in 1 2\rdo echo $i\rdone", "for i in 1 2\rdo echo $i\rdone",
 	"sh -c 'exit 3' || echo $?", "! true", "",
-	`echo "[${!-}] $SHLVL $-"`, "jobs", "wait", "umask", "ulimit -n", "trap",
+	"echo $! $SHLVL $-", "jobs", "wait", "umask", "ulimit -n", "trap",
 	"ls /proc/self/fd", "grep -E 'Sig(Blk|Ign)' /proc/self/status", "stty -a",
 	"command printf 'no newline'", "cd /usr", "cd - >/dev/null", "cd /", `echo "$OLDPWD" | grep -c /`,
 	"env | sort >~/env", "echo last",
@@ -44,6 +44,10 @@ func TestARecordedShellLooksLikeABareOne(t *testing.T) {
 			}
 			each(t, shells, modes, func(r *rig) {
 				rc := r.pick(zshPrompt+setup[0], bashPrompt+setup[1])
+				if r.shell.label == "bash4.4" || r.shell.label == "bash5.0" {
+					// These lose our hooks to an assignment, until install.sh's last line loads them again.
+					rc += "\n" + r.shell.source()
+				}
 				bare := newRig(r.t, r.shell, "off").observe(rc)
 				recorded := r.observe(rc)
 				for i, what := range []string{"screen", "history file", "environment"} {

@@ -24,7 +24,7 @@ func (r *rig) pane() *pane {
 	}
 	p := &pane{r: r, socket: filepath.Join(dir, "socket")}
 	// Given one word, tmux would start it through "sh -c".
-	p.tmux("-f", "/dev/null", "new-session", "-d", "-x", "100", "-y", "30", "env", r.shell.path)
+	p.tmux("-f", "/dev/null", "set", "-g", "history-limit", "9999", ";", "new-session", "-d", "-x", "100", "-y", "30", "env", r.shell.path)
 	r.t.Cleanup(p.Close)
 	p.Ready()
 	return p
@@ -58,7 +58,7 @@ func (p *pane) Expect(text string) (since string) {
 	found := false
 	defer func() {
 		if !found {
-			p.r.t.Logf("the pane shows:\n%s", screen)
+			p.r.t.Logf("the pane ends with:\n%s", screen[max(len(screen)-2000, 0):])
 		}
 	}()
 	testterm.Eventually(p.r.t, "the pane shows "+text, func() bool {

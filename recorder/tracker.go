@@ -230,11 +230,14 @@ func (t *tracker) finish(how ending) (save func()) {
 	t.settle()
 	now := time.Now()
 	for _, c := range t.commands {
+		if !c.running() {
+			c.deadline = now
+			continue
+		}
 		out, _ := t.capture.soFar(c.key)
-		c.take(out)
-		if c.running() && !how.hungUp && endsShell(c.record.Effective()) {
+		if c.take(out); !how.hungUp && endsShell(c.record.Effective()) {
 			c.end(session.Finished, how.status, now)
-		} else if c.running() {
+		} else {
 			c.end(session.Interrupted, nil, now)
 		}
 	}

@@ -74,6 +74,8 @@ func Wrap(shell Shell) error {
 	how := supervise(inner, shell.PID, relay, signals)
 	relay.drain()
 	_ = term.Restore(tty, cooked) // fails only if the terminal is gone
+	// The outer shell's exit hangs up its process group, and would catch the save as it starts.
+	_ = unix.Setpgid(0, 0)
 	rec.finish(how, func() {
 		status := 128 + int(unix.SIGHUP)
 		if how.status != nil {

@@ -138,7 +138,8 @@ _shellmem_ask() {
 _shellmem_mark() {
   local answer
   if [[ $_shellmem_mode == tmux ]]; then
-    builtin kill -0 "$_shellmem_pid" || return
+    # Only the shell itself can note that a silent recorder has spoken again.
+    builtin kill -0 "$_shellmem_pid" && [[ -z $_shellmem_deaf || $BASHPID == "$$" ]] || return
     [[ $1 != +1 && -z $_shellmem_deaf && ${_shellmem_typed[${1:1}]-} != *tmux* ]] || _shellmem_ask sync || return
   fi
   [[ -e $_shellmem_dir/marks ]] && builtin printf '\e]7717;%s;%s\a' "${_shellmem_dir##*-}" "${1::1}$$.${1:1}" >/dev/tty
@@ -195,7 +196,6 @@ _shellmem_tidy() {
   [[ $_shellmem_control != "$_shellmem_lent" ]] || return
   local IFS=$'\x1f' n number text twice last=1
   local -a parts
-  builtin set -f
   for ((n = _shellmem_n + 1; n > _shellmem_ended; n--)); do
     # shellcheck disable=SC2206 # patterns take seconds on a long line; splitting does not
     parts=(${_shellmem_typed[n]-})
@@ -255,10 +255,11 @@ _shellmem_report() {
 }
 
 _shellmem_prompt() {
-  local status=$? IFS=$' \t\n' -
-  builtin set +aeux
+  # "local -" would be simpler, but before 5.1 it can turn history on for the hooks that follow.
+  local status=$? IFS=$' \t\n' options=${-//[^aefu]/}
   # A prompt tool that has taken over PROMPT_COMMAND may call this a second time.
   ((_shellmem_due == 1)) || return "$status"
+  builtin set +aeu -f
   _shellmem_due=0
   _shellmem_report "$status" || builtin :
   _shellmem_typed=() _shellmem_ended=$_shellmem_n
@@ -273,6 +274,7 @@ _shellmem_prompt() {
       _shellmem_seat "$_shellmem_modern"
     fi
   fi
+  builtin set +f ${options:+"-$options"}
   return "$status"
 }
 builtin declare -ft _shellmem_prompt # or it would not see the DEBUG trap
@@ -295,10 +297,9 @@ _shellmem_status() { return "$1"; }
 # own, so that theirs still see PIPESTATUS; without, theirs stay in element 0,
 # where the rest of a startup file expects to find them.
 _shellmem_seat() {
-  local IFS=$' \t\n' hook ours -
+  local IFS=$' \t\n' hook ours
   local -a hooks=()
-  builtin set +aeux
-  [[ ${PROMPT_COMMAND@a}${PS0@a} != *r* ]] || return 0
+  [[ ${PROMPT_COMMAND+${PROMPT_COMMAND@a}}${PS0+${PS0@a}} != *r* ]] || return 0
   for hook in "${PROMPT_COMMAND[@]}"; do
     for ours in "$_shellmem_head" "$_shellmem_tail"; do
       hook=${hook//"$ours"[$'\n;']/} hook=${hook//"$ours ;"/}
@@ -309,19 +310,19 @@ _shellmem_seat() {
   done
   if [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
     # bash-preexec takes anything else at the front for a command that was typed.
-    [[ " ${precmd_functions[*]} " == *' _shellmem_prompt '* ]] || precmd_functions=(_shellmem_prompt "${precmd_functions[@]}")
+    [[ " ${precmd_functions[*]-} " == *' _shellmem_prompt '* ]] || precmd_functions=(_shellmem_prompt "${precmd_functions[@]}")
   elif (($1)); then
     hooks=("$_shellmem_head" "${hooks[@]}")
   else
-    hooks[0]=$_shellmem_head${hooks[0]:+$'\n'}${hooks[0]}
+    hooks[0]=$_shellmem_head${hooks[0]:+$'\n'}${hooks[0]-}
   fi
   if ((_shellmem_modern)); then
     PROMPT_COMMAND=("${hooks[@]}" "$_shellmem_tail")
   else
     # shellcheck disable=SC2178 # these versions run element 0 only
-    PROMPT_COMMAND=${hooks[0]}$'\n'$_shellmem_tail
+    PROMPT_COMMAND=${hooks[0]-:}$'\n'$_shellmem_tail
   fi
-  PS0=${PS0//"$_shellmem_ps0"/}
+  PS0=${PS0+${PS0//"$_shellmem_ps0"/}}
   builtin shopt -q promptvars && PS0+=$_shellmem_ps0
   _shellmem_seated=''
   (($1 == _shellmem_modern)) && _shellmem_seated=${PROMPT_COMMAND[*]}$PS0

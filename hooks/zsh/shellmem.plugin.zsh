@@ -64,6 +64,7 @@ _shellmem_connect() {
 }
 
 _shellmem_read_info() {
+  local IFS=' '
   {
     builtin read -r _shellmem_mode _shellmem_pid && builtin read -rA _shellmem_setup && builtin read -rA _shellmem_context
   } <$SHELLMEM_TERMINAL/info
@@ -118,9 +119,8 @@ _shellmem_line() {
   _shellmem_send $1 n=$_shellmem_n "cwd=$PWD" "text=${${2[1,72000]}//$'\0'}" "expanded=${${3[1,72000]}//$'\0'}" $reply
 }
 
-_shellmem_preexec() {
+_shellmem_start() {
   builtin emulate -L zsh
-  builtin setopt no_xtrace
   [[ -n $_shellmem_dir ]] || return 0
   _shellmem_running=1
   (( ++_shellmem_n ))
@@ -132,19 +132,16 @@ _shellmem_preexec() {
   fi
   [[ $3 != *tmux* ]] || _shellmem_recheck=1
   return 0
-} 2>/dev/null
+}
 
-# A line that is only a comment never reaches preexec.
-_shellmem_addhistory() {
+_shellmem_note() {
   builtin emulate -L zsh
-  builtin setopt no_xtrace
   [[ -z $_shellmem_dir || $1 != '#'* ]] || _shellmem_line note "$1"
   return 0
-} 2>/dev/null
+}
 
 _shellmem_report() {
   builtin emulate -L zsh
-  builtin setopt no_xtrace
   _shellmem_seat
   if [[ -z $_shellmem_dir ]] || ! builtin kill -0 $_shellmem_pid; then
     # A new recorder would not know that the person had turned this one off.
@@ -170,12 +167,20 @@ _shellmem_report() {
     # The configuration, which the recorder has read by now, can name more variables.
     (( _shellmem_asked > 1 )) || _shellmem_read_info
   fi
-} 2>/dev/null
+}
+
+# The hooks themselves. The redirections silence errors, and "set -x" too.
+_shellmem_preexec() { { _shellmem_start "$@" } 2>/dev/null }
+
+# A line that is only a comment never reaches preexec.
+_shellmem_addhistory() { { _shellmem_note "$1" } 2>/dev/null }
 
 _shellmem_precmd() {
-  _shellmem_report $? || builtin true
-  # Otherwise "# todo: move old > cfg" is run, and empties cfg.
-  builtin setopt interactive_comments
+  {
+    _shellmem_report $? || builtin true
+    # Otherwise "# todo: move old > cfg" is run, and empties cfg.
+    builtin setopt interactive_comments
+  } 2>/dev/null
 }
 
 # First before the prompt and last before the command, so that what other hooks

@@ -10,6 +10,7 @@ import (
 
 	"shellmem/internal/project"
 	"shellmem/internal/session"
+	"shellmem/internal/textfile"
 )
 
 // Variables lists, separated by spaces, all of the environment that is looked at.
@@ -81,6 +82,6 @@ func word(path string) string {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 256 {
 		return ""
 	}
-	data, _ := os.ReadFile(path)
+	data, _ := textfile.Read(path)
 	return strings.TrimSpace(string(data))
 }
