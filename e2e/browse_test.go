@@ -76,7 +76,7 @@ func TestBrowseMovesSearchesCopiesAndForgets(t *testing.T) {
 }
 
 func TestTheBrowseKeyPutsACommandOnThePromptUnrun(t *testing.T) {
-	each(t, everyShell(t), []string{"tmux"}, func(r *rig) {
+	each(t, everyShell, []string{"tmux"}, func(r *rig) {
 		r.rc("", `eval "$(shellmem browse --key-binding `+r.shell.kind+`)"`)
 		p := browsing(r)
 		p.press("a-z C-r", "> a-z", "enter choose")

@@ -38,7 +38,7 @@ func TestARecordedShellLooksLikeABareOne(t *testing.T) {
 	for name, setup := range setups {
 		t.Run(name, func(t *testing.T) {
 			// Setups differ in what the shell does, and modes in how its output travels.
-			shells, modes := everyShell(t), wrapped
+			shells, modes := everyShell, wrapped
 			if name == "plain" {
 				shells, modes = both, allModes
 			}

@@ -21,7 +21,7 @@ type neighbour struct {
 var neighbours = []neighbour{
 	{"starship", both, func(r *rig) string {
 		r.Write(".config/starship.toml", "add_newline = false\nformat = '${status}"+testterm.Prompt+"'\n[status]\ndisabled = false\nformat = '<$status>'\n")
-		return `eval "$(` + tool(r.t, "conda/bin/starship") + " init " + r.shell.kind + `)"`
+		return `eval "$(` + fromConda(r.t, "starship/bin/starship") + " init " + r.shell.kind + `)"`
 	}, func(r *rig, term *testterm.Terminal) {
 		r.wantIn(term.Run(" sh -c 'exit 42'"), "<42>")
 	}},
@@ -103,7 +103,7 @@ func TestBesideOtherTools(t *testing.T) {
 }
 
 func TestStrictAndTracingShells(t *testing.T) {
-	each(t, everyShell(t), allModes, func(r *rig) {
+	each(t, everyShell, allModes, func(r *rig) {
 		r.rc("set -eu", "set -x")
 		w := r.open()
 		shown := w.Run("! true") + w.Run("false && true") + w.Run("cd /usr") + w.Run("# note: x") + w.Run("echo alive")
@@ -135,7 +135,7 @@ func TestBashHooksSurviveChangesAtThePrompt(t *testing.T) {
 }
 
 func TestAChildThatInheritsOurPromptVariablesIsSilent(t *testing.T) {
-	each(t, everyBash(t), wrapped, func(r *rig) {
+	each(t, everyBash, wrapped, func(r *rig) {
 		r.rc("", "export PROMPT_COMMAND PS0 PS1")
 		term := r.terminal()
 		shown := term.Run(r.shell.path+" --norc -u") + term.Run("true") + term.Run("exit")
@@ -145,7 +145,7 @@ func TestAChildThatInheritsOurPromptVariablesIsSilent(t *testing.T) {
 }
 
 func TestAnotherTerminalsHistoryIsNotTakenForOurs(t *testing.T) {
-	each(t, everyBash(t), wrapped, func(r *rig) {
+	each(t, everyBash, wrapped, func(r *rig) {
 		r.rc("", "HISTCONTROL=ignoreboth; PROMPT_COMMAND+=$'\\nhistory -a; history -n'\n"+r.shell.source())
 		term := r.terminal()
 		term.Run("echo mine")
@@ -160,7 +160,7 @@ func TestAnotherTerminalsHistoryIsNotTakenForOurs(t *testing.T) {
 }
 
 func TestBashWithoutAHistoryRecordsNothing(t *testing.T) {
-	each(t, everyBash(t), wrapped, func(r *rig) {
+	each(t, everyBash, wrapped, func(r *rig) {
 		r.wantCommands(r.play("echo one", "set +o history", "echo canary", "set -o history", "echo two"), "echo one", "set +o history", "echo two")
 		r.wantNowhere("canary")
 	})

@@ -8,7 +8,7 @@ import (
 func TestALeadingSpaceHidesACommandAndItsOutput(t *testing.T) {
 	for _, control := range []string{"", "ignoreboth", "ignoredups", "ignorespace:erasedups"} {
 		t.Run("HISTCONTROL="+control, func(t *testing.T) {
-			each(t, everyShell(t), wrapped, func(r *rig) {
+			each(t, everyShell, wrapped, func(r *rig) {
 				r.rc("", "HISTCONTROL="+control)
 				records := r.play(" echo canary0", "echo same", " echo canary1", "echo same", "echo same", " echo canary2")
 				r.wantCommands(records, "echo same", "echo same", "echo same")

@@ -13,7 +13,7 @@ import (
 func paste(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
 
 func TestRecordsTextStatusAndOutput(t *testing.T) {
-	each(t, everyShell(t), allModes, func(r *rig) {
+	each(t, everyShell, allModes, func(r *rig) {
 		lines := []string{
 			`echo 'Ünï ✓ 日本語 "q" \ %s $x'`,
 			`sh -c 'echo boom >&2; exit 3'`,
@@ -53,7 +53,7 @@ func TestRecordsLinesThatSpanOrArePasted(t *testing.T) {
 }
 
 func TestCommentsAreRecordedAndNeverRun(t *testing.T) {
-	each(t, everyShell(t), []string{"pty", "hooks"}, func(r *rig) {
+	each(t, everyShell, []string{"pty", "hooks"}, func(r *rig) {
 		r.Write("cfg", "precious")
 		lines := []string{"# todo: move old > cfg", "# ruled out: it isn't DNS; touch ran", "true # note: after > cfg"}
 		r.wantCommands(r.play(lines[0], "", lines[1], " # hidden", lines[2], ""), lines...)

@@ -29,34 +29,28 @@ type rig struct {
 type shell struct{ label, kind, path string }
 
 var (
-	zsh      = shell{"zsh", "zsh", "zsh"}
-	bash     = shell{"bash", "bash", "bash"}
-	both     = []shell{zsh, bash}
-	allModes = []string{"pty", "tmux", "hooks"}
-	seeing   = []string{"pty", "tmux"} // the modes that record output
-	wrapped  = []string{"pty"}
+	zsh        = shell{"zsh", "zsh", "zsh"}
+	bash       = shell{"bash", "bash", "bash"}
+	both       = []shell{zsh, bash}
+	everyBash  = []shell{bash, {"bash4.4", "bash", ""}, {"bash5.0", "bash", ""}, {"bash5.1", "bash", ""}}
+	everyShell = append([]shell{zsh}, everyBash...)
+	allModes   = []string{"pty", "tmux", "hooks"}
+	seeing     = []string{"pty", "tmux"} // the modes that record output
+	wrapped    = []string{"pty"}
 )
 
-// tool returns a file that "make tools" installs. Without it a test fails: a skipped one proves nothing.
-func tool(t *testing.T, name string) string {
+// fromConda returns a program that "make tools" takes from conda-forge. Only
+// on a machine with no conda client, and never in CI, is the test skipped.
+func fromConda(t *testing.T, name string) string {
 	t.Helper()
 	path := filepath.Join(testhome.Checkout(), ".tools", name)
-	if _, err := os.Stat(path); err != nil {
+	if _, err := os.Stat(path); err != nil && os.Getenv("CI") != "" {
 		t.Fatalf("%v: run 'make tools'", err)
+	} else if err != nil {
+		t.Skipf("%v: install micromamba and run 'make tools'", err)
 	}
 	return path
 }
-
-func everyBash(t *testing.T) []shell {
-	t.Helper()
-	all := []shell{bash}
-	for _, version := range []string{"4.4", "5.0", "5.1"} {
-		all = append(all, shell{"bash" + version, "bash", tool(t, "bash"+version+"/bin/bash")})
-	}
-	return all
-}
-
-func everyShell(t *testing.T) []shell { return append(everyBash(t), zsh) }
 
 func each(t *testing.T, shells []shell, modes []string, test func(*rig)) {
 	t.Parallel()
@@ -72,6 +66,9 @@ func each(t *testing.T, shells []shell, modes []string, test func(*rig)) {
 
 func newRig(t *testing.T, sh shell, mode string) *rig {
 	t.Helper()
+	if sh.path == "" {
+		sh.path = fromConda(t, sh.label+"/bin/bash")
+	}
 	// Short, because sockets live in it.
 	tmp, err := os.MkdirTemp("", "sm")
 	if err != nil {

@@ -68,7 +68,7 @@ func TestABrokenBinaryLeavesAWorkingShell(t *testing.T) {
 }
 
 func TestSourcingAtAPromptKeepsJobsAndVariables(t *testing.T) {
-	each(t, everyShell(t), wrapped, func(r *rig) {
+	each(t, everyShell, wrapped, func(r *rig) {
 		r.rcLines(setPrompt)
 		term := r.terminal()
 		term.Run("kept=yes; sleep 100 &")

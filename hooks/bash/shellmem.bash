@@ -12,7 +12,7 @@ _shellmem_pid=0 _shellmem_n=0 _shellmem_ended=0 _shellmem_asked=0 _shellmem_trie
 _shellmem_seen=0 _shellmem_line=0 _shellmem_new=0 _shellmem_seated='' _shellmem_blank=''
 _shellmem_setup=() _shellmem_context=() _shellmem_typed=() _shellmem_nil=()
 # What is still to do before this prompt: 0 nothing, 1 everything, 2 rearranging PROMPT_COMMAND.
-_shellmem_due=1 _shellmem_chores=([1]=prompt [2]=seat)
+_shellmem_due=1 _shellmem_x='' _shellmem_chores=([1]=prompt [2]=seat)
 # Before 5.1 PROMPT_COMMAND is no array, and HISTCMD is always 1 in it.
 _shellmem_modern=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501))
 

@@ -149,14 +149,17 @@ func (s *Screen) setMode(mode int, on bool) {
 }
 
 func (s *Screen) eraseLine(which int) {
-	switch row := s.row(s.y); which {
-	case 0:
+	switch row := s.row(s.y); {
+	case which == 2, which == 0 && s.x == 0:
+		row.clear()
+		if s.y > 0 {
+			s.row(s.y - 1).wrapped = false // what is drawn here next is a line of its own
+		}
+	case which == 0:
 		row.truncate(s.x)
 		row.wrapped = row.wrapped && s.x >= s.width
-	case 1:
+	case which == 1:
 		row.erase(0, s.x+1)
-	case 2:
-		row.clear()
 	}
 }
 
