@@ -74,7 +74,11 @@ func (c *forgetCmd) Run(console *ui.Console, h *home.Home, projects *project.Reg
 		return err
 	}
 	if !plan.Empty() {
-		console.Printf("Removed %s, and changed %s.\n", ui.Count(plan.Count, "record"), ui.Count(len(plan.Files), "Markdown file"))
+		console.Printf("Removed %s", ui.Count(plan.Count, "record"))
+		if len(plan.Files) > 0 {
+			console.Printf(", and lines from %s", ui.Count(len(plan.Files), "Markdown file"))
+		}
+		console.Printf(".\n")
 	}
 	console.Printf("Out of shellmem's reach:\n")
 	for _, place := range forget.Elsewhere(h) {

@@ -26,24 +26,35 @@ Examples:
 
 func (c *importJSONLCmd) Run(console *ui.Console, h *home.Home, projects *project.Registry) error {
 	var in io.Reader = console.In
-	name := "standard input"
+	name, size := "standard input", 0
 	if c.File != "-" {
 		f, err := os.Open(c.File)
 		if err != nil {
 			return err
 		}
 		defer f.Close()
+		if info, err := f.Stat(); err == nil {
+			size = int(info.Size())
+		}
 		in, name = f, c.File
 	} else if console.InTerminal {
 		return usageError{errors.New("name a file, or pipe records in")}
 	}
 	const named = 20
 	refused := 0
-	done, err := jsonl.Import(h, projects, in, func(line int, why error) {
-		if refused++; refused <= named {
-			console.Noticef("%s:%d: %v", name, line, why)
-		}
+	reading, summarizing := console.Progress("reading"), console.Progress("summarizing")
+	done, err := jsonl.Import(h, projects, in, jsonl.Watcher{
+		Read:       func(bytes int) { reading.Step(bytes, size) },
+		Summarized: summarizing.Step,
+		Refused: func(line int, why error) {
+			if refused++; refused <= named {
+				reading.Close()
+				console.Noticef("%s:%d: %v", name, line, why)
+			}
+		},
 	})
+	reading.Close()
+	summarizing.Close()
 	for _, notice := range done.Saved.Notices {
 		console.Noticef("%s", notice)
 	}

@@ -40,7 +40,8 @@ type Plan struct {
 	Unreached []string
 
 	ids     []session.ID
-	touched map[session.ID]bool
+	touched map[session.ID]bool // sessions to summarize again
+	quoted  []string
 }
 
 // shown is how many records a plan lists.
@@ -124,10 +125,15 @@ func (r *removal) matches(rec *session.Record) bool {
 func (r *removal) find() (*Plan, error) {
 	plan := &Plan{touched: map[session.ID]bool{}}
 	library := records.Open(r.home, r.projects, r.Project)
+	var gone []session.Record
 	add := func(rec session.Record) {
 		plan.Count, plan.ids, plan.touched[rec.Session] = plan.Count+1, append(plan.ids, rec.ID), true
 		rec.Output = ""
 		plan.Latest = append(plan.Latest[max(0, len(plan.Latest)+1-shown):], rec)
+		// A project's entries go with its file, and those that hold a text by the text.
+		if r.Project == nil && r.holds == nil {
+			gone = append(gone, rec)
+		}
 	}
 	for _, id := range r.Records {
 		if rec, err := library.Record(string(id)); err == nil {
@@ -136,16 +142,15 @@ func (r *removal) find() (*Plan, error) {
 			return nil, err
 		}
 	}
-	if r.Records != nil {
-		return plan, nil
-	}
-	for rec, err := range library.All(records.Query{Session: r.Session, Output: r.holds != nil, Where: r.matches}) {
-		if err != nil {
-			return nil, err
+	if r.Records == nil {
+		for rec, err := range library.All(records.Query{Session: r.Session, Output: r.holds != nil, Where: r.matches}) {
+			if err != nil {
+				return nil, err
+			}
+			add(rec)
 		}
-		add(rec)
 	}
-	return plan, nil
+	return plan, r.derive(plan, gone)
 }
 
 // recorders keeps open terminals from writing it again, as they would for a
@@ -176,7 +181,8 @@ func (r *removal) markdown(plan *Plan, dryRun bool) error {
 	selector := memory.Selector{Project: r.Project, Match: r.holds}
 	if r.Session != "" {
 		selector.Sessions = []session.ID{r.Session}
-	} else if r.Project == nil {
+	}
+	if r.Project == nil {
 		selector.Records, selector.Touched = plan.ids, slices.Collect(maps.Keys(plan.touched))
 	}
 	done, err := memory.Open(r.home, r.projects).Forget(selector, dryRun)
@@ -193,18 +199,22 @@ func (r *removal) runbook(plan *Plan) error {
 	})
 }
 
+// store may drop any summary that is touched: the next save makes it again.
 func (r *removal) store(plan *Plan) error {
-	within := store.Query{Session: r.Session}
+	var within store.Query
 	if r.Project != nil {
 		within.Project = r.Project.ID
-	} else if r.Records != nil && len(plan.touched) == 1 {
-		within.Session = plan.Latest[0].Session
+	} else if r.holds == nil && len(plan.touched) <= 1 {
+		within.Session = r.Session
+		for id := range plan.touched {
+			within.Session = id
+		}
 	}
 	return store.Rewrite(r.home, store.Edit{
 		Within: within,
 		Record: func(rec *session.Record) bool { return !r.matches(rec) },
 		Summary: func(s *session.Summary) bool {
-			return r.Project == nil && r.Session == "" && !plan.touched[s.Session] && (r.holds == nil || !summaryHolds(s, r.holds))
+			return r.Project == nil && s.Session != r.Session && !plan.touched[s.Session] && (r.holds == nil || !summaryHolds(s, r.holds))
 		},
 	})
 }

@@ -24,12 +24,19 @@ type Imported struct {
 	Saved    save.Result
 }
 
+// Watcher hears how an import goes.
+type Watcher struct {
+	Refused    func(line int, why error)
+	Read       func(bytes int) // so far
+	Summarized func(sessions, of int)
+}
+
 // Import adds the records in r, redacted, and saves each of their sessions as
-// if it had just ended. It tells refuse of each bad line, and goes on.
+// if it had just ended. A bad line is refused, and the rest goes on.
 // Importing twice adds nothing, and an import that is cut short is finished by
 // the next save as far as it had read.
-func Import(h *home.Home, projects *project.Registry, r io.Reader, refuse func(line int, why error)) (Imported, error) {
-	im := &importer{home: h, refuse: refuse, ended: map[session.ID]time.Time{}}
+func Import(h *home.Home, projects *project.Registry, r io.Reader, watch Watcher) (Imported, error) {
+	im := &importer{home: h, watch: watch, ended: map[session.ID]time.Time{}}
 	batches, stop := make(chan []incoming, 1), make(chan struct{})
 	defer close(stop)
 	var readErr error
@@ -48,6 +55,7 @@ func Import(h *home.Home, projects *project.Registry, r io.Reader, refuse func(l
 		return im.Imported, errors.Join(readErr, err)
 	}
 	defer turn.Release()
+	turn.Progress = watch.Summarized
 	// Listed again, the oldest first: a fix is learnt from a failure in an earlier session.
 	err = turn.Redo(slices.SortedFunc(maps.Keys(im.ended), func(a, b session.ID) int {
 		return cmp.Or(im.ended[a].Compare(im.ended[b]), cmp.Compare(a, b))
@@ -85,21 +93,21 @@ func produce(p *preparer, r io.Reader, batches chan<- []incoming, stop <-chan st
 
 type importer struct {
 	Imported
-	home   *home.Home
-	refuse func(line int, why error)
-	ended  map[session.ID]time.Time // of the sessions that gained a record
+	home  *home.Home
+	watch Watcher
+	read  int
+	ended map[session.ID]time.Time // of the sessions that gained a record
 }
 
 // write keeps the store open while batches keep coming. It lets go when they
 // pause, since whatever writes to the pipe may be waiting for the store, and
 // now and then, so that nobody else waits in vain.
 func (im *importer) write(batch []incoming, more <-chan []incoming) error {
-	const pause, longestTurn = time.Second, 10 * time.Second
 	turn, err := save.Take(im.home)
 	if err != nil {
 		return err
 	}
-	defer time.Sleep(10 * time.Millisecond) // those who wait look every few milliseconds
+	defer time.Sleep(save.Pause)
 	defer turn.Release()
 	queued, began := map[session.ID]bool{}, time.Now()
 	return store.Update(im.home, func(w *store.Writer) error {
@@ -119,12 +127,12 @@ func (im *importer) write(batch []incoming, more <-chan []incoming) error {
 			}
 			added, err := w.Put(fresh...)
 			im.Added, im.Known = im.Added+added, im.Known+len(fresh)-added
-			if batch = nil; err != nil || time.Since(began) > longestTurn {
+			if batch = nil; err != nil || time.Since(began) > save.Slice {
 				return err
 			}
 			select {
 			case batch = <-more:
-			case <-time.After(pause):
+			case <-time.After(time.Second):
 			}
 		}
 		return nil
@@ -144,8 +152,8 @@ func (im *importer) sift(r *store.Reader, batch []incoming) ([]session.Record, e
 	}
 	for i := range batch {
 		in := &batch[i]
-		if in.err != nil {
-			im.refuse(in.line, in.err)
+		if im.read += in.size; in.err != nil {
+			im.watch.Refused(in.line, in.err)
 			continue
 		} else if in.private {
 			im.Private++
@@ -166,5 +174,6 @@ func (im *importer) sift(r *store.Reader, batch []incoming) ([]session.Record, e
 			im.Known++
 		}
 	}
+	im.watch.Read(im.read)
 	return fresh, nil
 }

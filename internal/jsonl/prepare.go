@@ -21,9 +21,9 @@ import (
 // incoming is one line on its way to the store.
 type incoming struct {
 	session.Record
-	line    int
-	err     error
-	private bool // the privacy rules drop it
+	line, size int
+	err        error
+	private    bool // the privacy rules drop it
 }
 
 // preparer makes lines into records as the recorder would have written them.
@@ -50,7 +50,7 @@ func (p *preparer) prepare(lines []Line) []incoming {
 	p.inParallel(func(worker int) {
 		for i := worker; i < len(lines); i += len(p.filters) {
 			in := &batch[i]
-			in.line = lines[i].Number
+			in.line, in.size = lines[i].Number, len(lines[i].text)+1
 			if in.Record, in.err = lines[i].Record(); in.err == nil {
 				if in.Cwd = p.home.Expand(in.Cwd); !filepath.IsAbs(in.Cwd) {
 					in.err = errors.New(`"cwd" is not an absolute path`)

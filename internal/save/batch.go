@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"shellmem/internal/home"
 	"shellmem/internal/lock"
 	"shellmem/internal/model"
 	"shellmem/internal/records"
@@ -16,6 +18,13 @@ import (
 	"shellmem/memory"
 )
 
+// Long work holds the store for a Slice at a time. The Pause between two is
+// enough for those who wait, who look every few milliseconds.
+const (
+	Slice = 5 * time.Second
+	Pause = 10 * time.Millisecond
+)
+
 // saveBatch returns an error that stops every session. One that concerns a
 // single session is left in its work.
 func (t *Turn) saveBatch(batch []*work, result *Result) error {
@@ -23,19 +32,13 @@ func (t *Turn) saveBatch(batch []*work, result *Result) error {
 	if err != nil {
 		return err
 	}
-	err = store.Update(t.home, func(w *store.Writer) error {
-		// All records before any summary: reading after a write costs an index update.
-		for _, s := range batch {
-			if err := t.putRecords(w, s); err != nil {
-				return err
-			}
+	// All records before any summary: reading after a write costs an index update.
+	step := 0
+	err = inSlices(t.home, func(w *store.Writer) (more bool, err error) {
+		if step++; step <= len(batch) {
+			return true, t.putRecords(w, batch[step-1])
 		}
-		for _, s := range batch {
-			if err := t.putSummaries(w, learner, s); err != nil {
-				return err
-			}
-		}
-		return nil
+		return step < 2*len(batch), t.putSummaries(w, learner, batch[step-1-len(batch)])
 	})
 	if err != nil {
 		return err
@@ -54,6 +57,23 @@ func (t *Turn) saveBatch(batch []*work, result *Result) error {
 		s.summaries = nil
 	}
 	return nil
+}
+
+// inSlices repeats a step while there is more to do. Every few seconds it lets
+// go of the store, so that a long import keeps no reader waiting in vain.
+func inSlices(h *home.Home, step func(*store.Writer) (more bool, err error)) (err error) {
+	for more := true; more && err == nil; {
+		err = store.Update(h, func(w *store.Writer) (err error) {
+			for began := time.Now(); more && err == nil && time.Since(began) < Slice; {
+				more, err = step(w)
+			}
+			return err
+		})
+		if more {
+			time.Sleep(Pause)
+		}
+	}
+	return err
 }
 
 func (t *Turn) putRecords(w *store.Writer, s *work) error {
@@ -92,6 +112,9 @@ func (t *Turn) putRecords(w *store.Writer, s *work) error {
 // putSummaries works from the store, since a session that was resumed has only
 // its latest part in a journal.
 func (t *Turn) putSummaries(w *store.Writer, learner *runbook.Learner, s *work) error {
+	if t.Progress != nil {
+		t.Progress(s.place, s.of)
+	}
 	if s.err != nil {
 		return nil
 	}

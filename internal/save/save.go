@@ -37,6 +37,8 @@ type Turn struct {
 	home     *home.Home
 	projects *project.Registry
 	enrolled map[session.ProjectID]session.ProjectID // as records have it, and as the registry does
+	// Progress, if set, hears how many sessions a save has summarized.
+	Progress func(done, total int)
 	// Release ends the turn.
 	Release func()
 }
@@ -62,6 +64,8 @@ func take(h *home.Home, wait time.Duration) (*Turn, error) {
 type work struct {
 	id      session.ID
 	journal *journal.Journal // nil if its records are all in the store
+
+	place, of int // in the save
 
 	contents  *journal.Contents
 	summaries []session.Summary
@@ -100,6 +104,9 @@ func (t *Turn) saveAll(result *Result) error {
 	}
 	// Batches bound the memory that a large import takes.
 	const batchSize = 4000
+	for i, w := range todo {
+		w.place, w.of = i+1, len(todo)
+	}
 	for batch := range slices.Chunk(todo, batchSize) {
 		if err := t.saveBatch(batch, result); err != nil {
 			return err
