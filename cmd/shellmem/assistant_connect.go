@@ -110,14 +110,14 @@ func (c *connectCmd) report(console *ui.Console, h *home.Home, client assistant.
 	default:
 		console.Printf("\n%s is connected.\n", client.Title())
 	}
-	may, recordings := "reads and writes", "only the project it runs in"
+	may, recordings := "reads and writes", "only of the project it runs in"
 	if c.ReadOnly {
 		may = "only reads"
 	}
 	if c.AllProjects {
-		recordings = "every project"
+		recordings = "of every project"
 	}
-	console.Printf("It %s the memory, and sees the recordings of %s.\n\n%s\n", may, recordings, console.Bold("Left for you to do:"))
+	console.Printf("It %s the memory, and sees the recordings %s.\n\n%s\n", may, recordings, console.Bold("Left for you to do:"))
 	for _, step := range connect.Approvals(h, client) {
 		console.Printf("- %s\n", step)
 	}

@@ -162,7 +162,7 @@ func TestDetectFindsWhatIsWrong(t *testing.T) {
 			t.Errorf("%s: %q, want %q", all[i].Client, all[i].Summary(), want)
 		}
 	}
-	s.Write(".codex/config.toml", s.Read(".codex/config.toml")+"[hooks.state.'f:stop:0:0']\ntrusted_hash = 'x'\n")
+	s.Write(".codex/config.toml", s.Read(".codex/config.toml")+"[hooks.state.'/h/hooks.json:session_start:0:0']\ntrusted_hash = 'x'\n")
 	if approved := Detect(s.Home(), binary)[2]; approved.Problem != "" {
 		t.Errorf("after approval: %+v", approved)
 	}

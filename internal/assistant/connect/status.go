@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -61,15 +62,8 @@ func (s Status) examine(h *home.Home, binary string) (problem, fix string) {
 // switchedOff finds a setting of the client's that keeps our hooks from running.
 func switchedOff(h *home.Home, client assistant.Client) (problem, fix string) {
 	dir := client.Dir(h)
-	if client == assistant.Codex {
-		var config struct {
-			Hooks struct{ State map[string]struct{} }
-		}
-		text, _ := readFile(dir + "/config.toml")
-		if toml.Unmarshal([]byte(text), &config) == nil && len(config.Hooks.State) == 0 {
-			return "its hooks are not approved yet", "start codex and approve the shellmem hooks"
-		}
-		return "", ""
+	if client == assistant.Codex && !codexApproved(dir) {
+		return "its hooks are not approved yet", "start codex and approve the shellmem hooks"
 	}
 	is := func(n node, key string, kind hujson.Kind) bool {
 		v := n.member(key)
@@ -82,8 +76,28 @@ func switchedOff(h *home.Home, client assistant.Client) (problem, fix string) {
 		} else if client == assistant.Gemini && is(top.get("hooksConfig", '{'), "enabled", 'f') {
 			problem, fix = "all its hooks are switched off", "set hooksConfig.enabled to true in "+h.Abbreviate(dir)+"/settings.json"
 		}
-	})(settings)
+	})(strings.TrimPrefix(settings, bom))
 	return problem, fix
+}
+
+// codexApproved reports whether Codex has noted trust in our start hook, which it names by position.
+func codexApproved(dir string) (approved bool) {
+	var config struct {
+		Hooks struct{ State map[string]struct{} }
+	}
+	settings, _ := readFile(dir + "/config.toml")
+	hooks, _ := readFile(dir + "/hooks.json")
+	_ = toml.Unmarshal([]byte(strings.TrimPrefix(settings, bom)), &config) // both have just been parsed
+	_, _ = editJSON(func(top node) {
+		groups := top.get("hooks", '{').get("SessionStart", '[')
+		for g := range groups.len() {
+			position := fmt.Sprintf("hooks.json:session_start:%d:%d", g, findOurs(groups.object(g).get("hooks", '['), assistant.Codex))
+			for key := range config.Hooks.State {
+				approved = approved || strings.HasSuffix(key, position)
+			}
+		}
+	})(strings.TrimPrefix(hooks, bom))
+	return approved
 }
 
 // Summary says in a few words how the client stands.

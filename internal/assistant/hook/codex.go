@@ -59,3 +59,23 @@ func (o *outcome) scanCodex(lines []byte, callID string) (found, called bool) {
 	}
 	return found, called
 }
+
+// codexPlanning reports whether the turn under way began in plan mode, which
+// Codex leaves out of its events and writes in its transcript.
+func codexPlanning(transcript string) bool {
+	f, err := os.Open(transcript)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	size, _ := f.Seek(0, io.SeekEnd)
+	// Inside recorded text these quotes would be escaped.
+	const field = `"collaboration_mode_kind":`
+	for _, window := range []int64{128 << 10, 16 << 20} {
+		data := tail(f, size, window)
+		if i := bytes.LastIndex(data, []byte(field)); i >= 0 {
+			return bytes.HasPrefix(data[i+len(field):], []byte(`"plan"`))
+		}
+	}
+	return false
+}

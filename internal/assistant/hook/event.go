@@ -20,6 +20,7 @@ const (
 	other moment = iota
 	started
 	prompted
+	callingUs
 	ranTool
 	replied
 	compacting
@@ -80,6 +81,8 @@ func (e *event) moment() moment {
 		return started
 	case "userpromptsubmit", "beforeagent":
 		return prompted
+	case "pretooluse": // installed only for our own tools
+		return callingUs
 	case "posttooluse", "posttoolusefailure", "aftertool":
 		return ranTool
 	case "stop", "afteragent":

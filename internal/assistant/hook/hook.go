@@ -110,6 +110,8 @@ func (c *call) dispatch() (context string, err error) {
 	case prompted:
 		context, err = c.owed()
 		return context, errors.Join(err, c.recordPrompt())
+	case callingUs:
+		c.state.Planning = e.Mode == "plan" || c.Client == assistant.Codex && codexPlanning(e.Transcript)
 	case ranTool:
 		if e.ranShell() {
 			return c.recordCommand()

@@ -370,3 +370,24 @@ func FuzzEvent(f *testing.F) {
 		}
 	})
 }
+
+func TestPlanModeReachesTheServer(t *testing.T) {
+	planning := func(c *chat) bool { return active.Get(c.Home(), c.client, c.Path("app")).Planning }
+	claude := newChat(t, assistant.Claude)
+	claude.send("SessionStart", nil)
+	if claude.send("PreToolUse", fields{"permission_mode": "plan", "cwd": claude.Dir}); !planning(claude) {
+		t.Error("not planning, once Claude had left the folder that its server began in")
+	}
+	if claude.send("SessionEnd", nil); planning(claude) {
+		t.Error("still planning after the end")
+	}
+
+	codex, transcript := newChat(t, assistant.Codex), ""
+	for _, mode := range []string{"plan", "default"} {
+		transcript += `{"payload":{"type":"task_started","collaboration_mode_kind":"` + mode + `"}}` + "\n" + strings.Repeat("{}\n", 50_000)
+		codex.send("PreToolUse", fields{"permission_mode": "default", "transcript_path": codex.Write("rollout.jsonl", transcript)})
+		if planning(codex) != (mode == "plan") {
+			t.Errorf("Codex in %s mode: planning = %v", mode, planning(codex))
+		}
+	}
+}

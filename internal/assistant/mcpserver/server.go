@@ -44,7 +44,7 @@ type Options struct {
 }
 
 // Serve speaks on standard input and output until the client leaves.
-func Serve(ctx context.Context, o Options) error { return newServer(o).Run(ctx, &mcp.StdioTransport{}) }
+func Serve(ctx context.Context, o Options) error { return newServer(o).Run(ctx, new(stdio)) }
 
 type server struct {
 	*mcp.Server
@@ -52,7 +52,9 @@ type server struct {
 }
 
 func newServer(o Options) server {
-	s := server{mcp.NewServer(&mcp.Implementation{Name: "shellmem", Version: o.Version}, &mcp.ServerOptions{Instructions: guidance}), o}
+	s := server{mcp.NewServer(&mcp.Implementation{Name: "shellmem", Version: o.Version}, &mcp.ServerOptions{
+		Instructions: guidance, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}, // the tools never change
+	}), o}
 	addRecordingTools(s)
 	addMemoryTools(s)
 	return s
