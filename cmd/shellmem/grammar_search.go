@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
+	"shellmem/internal/about"
 	"shellmem/internal/home"
 	"shellmem/internal/project"
 	"shellmem/internal/search"
@@ -18,6 +20,7 @@ import (
 
 type searchCommands struct {
 	Search  searchCmd  `cmd:"" help:"Find commands, output, notes and documentation."`
+	About   aboutCmd   `cmd:"" help:"Put together all that is known about a topic."`
 	KB      kbCmd      `cmd:"" name:"kb" help:"Make your own documentation searchable."`
 	Reindex reindexCmd `cmd:"" help:"Build the search index again from the records and files."`
 }
@@ -116,12 +119,54 @@ func (c *searchCmd) Run(ctx context.Context, console *ui.Console, h *home.Home, 
 	case c.JSON:
 		return ui.JSONLines(console, result.Hits...)
 	case len(result.Hits) == 0:
-		console.Noticef("nothing matches\ntry fewer words or filters; 'shellmem import' adds your shell history, and 'shellmem kb add' your documentation")
+		console.Noticef("nothing matches\n" + widenSearch)
 	default:
 		console.Page(result.Render(search.Layout{Home: h, Styles: console.Styles, Width: console.Width}))
 	}
 	return nil
 }
+
+type aboutCmd struct {
+	queryFlags `embed:""`
+}
+
+func (*aboutCmd) Help() string {
+	return `Shows known fixes, references, open tasks and a dated timeline from every project, each line with its source. With a model configured it adds a summary that cites those lines. Piped, it prints Markdown.
+
+Examples:
+
+  shellmem about vpn certificate
+  shellmem about 'GLPI#123'`
+}
+
+func (c *aboutCmd) Run(ctx context.Context, console *ui.Console, h *home.Home, projects *project.Registry) error {
+	q, err := c.query(console, projects)
+	if err != nil {
+		return err
+	} else if strings.TrimSpace(q.Text) == "" {
+		return usageError{errors.New("name a topic, as in 'shellmem about vpn'")}
+	}
+	answer, err := about.Topic(ctx, h, projects, q)
+	if err != nil {
+		return err
+	}
+	for _, notice := range answer.Notices {
+		console.Noticef("%s", notice)
+	}
+	switch {
+	case c.JSON:
+		return ui.JSONLines(console, slices.Concat(answer.Lines, answer.Summary)...)
+	case len(answer.Lines) == 0:
+		console.Noticef("nothing is known about that yet\n" + widenSearch)
+	case console.OutTerminal:
+		console.Page(answer.Text(search.Layout{Home: h, Styles: console.Styles, Width: console.Width}))
+	default:
+		console.Printf("%s", answer.Markdown(h))
+	}
+	return nil
+}
+
+const widenSearch = "try fewer words or filters; 'shellmem import' adds your shell history, and 'shellmem kb add' your documentation"
 
 type reindexCmd struct{}
 

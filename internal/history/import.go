@@ -90,7 +90,9 @@ func (h *History) days() (days []day) {
 	return days
 }
 
-func (h *History) sessionPrefix() string { return string(h.Source) + "-history-" }
+const sessionMark = "-history-"
+
+func (h *History) sessionPrefix() string { return string(h.Source) + sessionMark }
 
 // redact masks each day's secrets, and empties the commands that must not be kept.
 func redact(user *home.Home, days []day, step func(int)) {
@@ -127,7 +129,7 @@ func redact(user *home.Home, days []day, step func(int)) {
 // identify numbers each entry by what it is and how often that came before. It
 // follows redaction, so that no secret can be guessed from an ID.
 func (h *History) identify() {
-	before := map[uint64]uint32{}
+	before, source := map[uint64]uint32{}, xxhash.Sum64String(string(h.Source))
 	for i := range h.entries {
 		e := &h.entries[i]
 		if e.details != nil && e.details.id != "" {
@@ -139,7 +141,7 @@ func (h *History) identify() {
 			sum = fingerprint(e.command, 0)
 		}
 		var buf [12]byte
-		binary.BigEndian.PutUint64(buf[:], sum)
+		binary.BigEndian.PutUint64(buf[:], sum^source)
 		binary.BigEndian.PutUint32(buf[8:], before[sum])
 		e.id, before[sum] = xxhash.Sum64(buf[:]), before[sum]+1
 	}
@@ -171,7 +173,9 @@ func (in *importer) noteOthers(w *store.Writer) error {
 		if err != nil {
 			return err
 		}
-		if !strings.HasPrefix(string(r.Session), in.sessionPrefix()) {
+		// No two shells ran the same command, but Atuin may have watched either.
+		from, _, imported := strings.Cut(string(r.Session), sessionMark)
+		if !imported || (Source(from) == Atuin) != (in.Source == Atuin) {
 			in.others[fingerprint(r.Command, r.Started.Unix())]++
 		}
 	}

@@ -32,6 +32,8 @@ type Ranking struct {
 	// Coverage multiplies a score by how many words are covered.
 	Coverage [65]float32
 	Favour   float32 // multiplies the scores of favoured documents
+	// Skip, if set, leaves segments out.
+	Skip func(segment int) bool
 }
 
 // best keeps the top candidates, sorting only when it has twice too many.
@@ -63,7 +65,7 @@ func (b *best) trim() {
 func (s *Searcher) Top(limit int, ranking *Ranking) (top []Candidate, more bool, err error) {
 	p := pass{Searcher: s, ranking: ranking, groups: best{limit: limit}, others: best{limit: limit}}
 	for i, seg := range s.segments {
-		if seg.Empty() {
+		if seg.Empty() || ranking.Skip != nil && ranking.Skip(i) {
 			continue
 		} else if len(s.clauses) == 0 {
 			err = p.latest(i)

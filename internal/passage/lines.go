@@ -1,6 +1,7 @@
 package passage
 
 import (
+	"net/url"
 	"strings"
 
 	"shellmem/internal/markdown"
@@ -37,7 +38,7 @@ func markdownLines(text string, style Style) ([]line, properties) {
 	var lines []line
 	var fence string
 	var inComment bool
-	blank := true
+	blank, unemphasize := true, strings.NewReplacer(" *(", " (", ")* ", ") ")
 	for i, text := range all {
 		l := line{number: i + 1, text: strings.TrimRight(text, " \t"), starts: blank}
 		trimmed := strings.TrimSpace(text)
@@ -56,7 +57,7 @@ func markdownLines(text string, style Style) ([]line, properties) {
 			blank = true
 			continue
 		case strings.Contains(trimmed, "-") && strings.Trim(trimmed, "|-: ") == "":
-			if last := len(lines) - 1; style == Entries && strings.Contains(trimmed, "|") && last >= 0 && lines[last].number == i {
+			if last := len(lines) - 1; style != Document && strings.Contains(trimmed, "|") && last >= 0 && lines[last].number == i {
 				lines = lines[:last] // the head of a table is no entry
 			}
 			continue
@@ -66,7 +67,7 @@ func markdownLines(text string, style Style) ([]line, properties) {
 			}
 			classify(&l)
 			if style != Document {
-				l.text, l.heading = markdown.Plain(l.text), markdown.Plain(l.heading)
+				l.text, l.heading = markdown.Plain(strings.TrimSuffix(unemphasize.Replace(l.text+" "), " ")), markdown.Plain(l.heading)
 			}
 		}
 		if blank = strings.TrimSpace(l.text) == ""; !blank {
@@ -96,6 +97,22 @@ func classify(l *line) {
 	bullet := strings.TrimLeft(marker, "0123456789")
 	l.item = strings.HasPrefix(marker, "|") || len(marker) == 1 && strings.Contains("-*+", marker) || bullet != marker && (bullet == "." || bullet == ")")
 	l.starts = l.starts || l.item
+}
+
+// cutMarks takes out the comments in which memory says where a line came from, by line.
+func cutMarks(text string) (string, map[int]url.Values) {
+	var kept strings.Builder
+	marks, number := map[int]url.Values{}, 0
+	for line := range strings.Lines(text) {
+		number++
+		before, rest, _ := strings.Cut(line, "<!-- shellmem ")
+		if mark, after, ok := strings.Cut(rest, " -->"); ok {
+			marks[number], _ = url.ParseQuery(strings.ReplaceAll(mark, " ", "&")) // a field that was edited is left out
+			line = strings.TrimRight(before, " ") + after
+		}
+		kept.WriteString(line)
+	}
+	return kept.String(), marks
 }
 
 // withoutComments drops HTML comments, but not what looks like one in a code span.

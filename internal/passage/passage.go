@@ -4,6 +4,7 @@ package passage
 
 import (
 	"cmp"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +27,9 @@ const (
 	Entries
 )
 
+// TitleSeparator stands between the headings in a title.
+const TitleSeparator = " › "
+
 // maxText is the size at which a section is split.
 const maxText = 2400
 
@@ -36,13 +40,22 @@ type line struct {
 	level   int    // of a heading, from 1
 	heading string // its words
 	starts  bool   // a paragraph, item or row
-	item    bool   // at the top of a list, or in a table
+	mark    url.Values
+	item    bool // at the top of a list, or in a table
 }
 
-// Split returns the passages of a file. Those that carry no date get modified.
-func Split(path, text string, style Style, modified time.Time) []store.Passage {
+// Split returns the passages of a file, each passed through redact, which must
+// keep lines where they are. Those that carry no date get modified.
+func Split(path, text string, style Style, modified time.Time, redact func(string) string) []store.Passage {
 	text = strings.ToValidUTF8(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\uFFFD")
 	s := splitter{style: style, model: store.Passage{Path: path, Date: modified}}
+	var marks map[int]url.Values
+	if style != Document {
+		text, marks = cutMarks(text)
+	}
+	// A key spans passages, so the whole is redacted. Tags and escapes can hide
+	// a secret until they are gone, and then each passage is too.
+	text, again := redact(text), style != Document && strings.Contains(text, `\`)
 	var lines []line
 	switch ext := strings.ToLower(filepath.Ext(path)); {
 	case slices.Contains([]string{".md", ".markdown", ".mdx", ".mdown"}, ext) || style != Document:
@@ -52,10 +65,16 @@ func Split(path, text string, style Style, modified time.Time) []store.Passage {
 		if style != Document {
 			s.model.Project, s.model.Host = front.name("project"), front.name("host")
 		}
+		if s.model.Project != "" && s.model.Host != "" {
+			s.style = Entries // an archive note of ours, which has the form of a hot file
+		}
 	case slices.Contains([]string{".html", ".htm", ".xhtml"}, ext):
-		lines = htmlLines(text)
+		lines, again = htmlLines(text), true
 	default:
 		lines = plainLines(text)
+	}
+	for i := range lines {
+		lines[i].mark = marks[lines[i].number]
 	}
 	if style == Document {
 		s.name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
@@ -67,6 +86,9 @@ func Split(path, text string, style Style, modified time.Time) []store.Passage {
 		}
 		s.section(lines[:n], n < len(lines) && lines[n].level > lines[0].level)
 		lines = lines[n:]
+	}
+	for i := 0; again && i < len(s.passages); i++ {
+		s.passages[i].Title, s.passages[i].Text = redact(s.passages[i].Title), redact(s.passages[i].Text)
 	}
 	return s.passages
 }
@@ -85,6 +107,8 @@ func (s *splitter) section(lines []line, hasSubsections bool) {
 		s.above = append(slices.DeleteFunc(s.above, func(h line) bool { return h.level >= level }), lines[0])
 	}
 	switch {
+	case s.style == Entries && level == 1 && len(lines) == 2 && lines[1].text == "[["+s.model.Project+"]]":
+		// The top of an archive note says only what its properties do.
 	case s.style == Entries && level <= 2:
 		for lines = lines[min(level, 1):]; len(lines) > 0; {
 			n := 1
@@ -133,7 +157,7 @@ func shorten(lines []line) []line {
 			if n < longest/3 {
 				n = len(piece)
 			}
-			short = append(short, line{number: l.number, text: l.text[:n], starts: l.starts})
+			short = append(short, line{number: l.number, text: l.text[:n], starts: l.starts, mark: l.mark})
 			l = line{number: l.number, text: l.text[n:], starts: true}
 		}
 		short = append(short, l)
@@ -149,6 +173,9 @@ func (s *splitter) add(lines []line) {
 			text.WriteString(strings.Repeat("\n", l.number-lines[i-1].number))
 		}
 		text.WriteString(l.text)
+		if id := l.mark.Get("session"); id != "" && p.Session == "" {
+			p.Session, p.Digest, p.Host = session.ID(id), !l.mark.Has("record"), cmp.Or(l.mark.Get("host"), p.Host)
+		}
 	}
 	p.Line, p.Text = lines[0].number, text.String()
 	var titles []string
@@ -165,7 +192,7 @@ func (s *splitter) add(lines []line) {
 	if s.style != Document {
 		p.Date = cmp.Or(findDate(lines[0].text), p.Date)
 	}
-	p.Title = strings.Join(titles, " › ")
+	p.Title = strings.Join(titles, TitleSeparator)
 	s.passages = append(s.passages, p)
 }
 

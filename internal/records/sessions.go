@@ -33,7 +33,9 @@ type Transcript struct {
 type SessionQuery struct {
 	Since time.Time // by their end
 	Where func(*session.Summary) bool
-	Limit int
+	// Ticket spares Where the saved sessions that name no ticket with this number.
+	Ticket string
+	Limit  int
 }
 
 // Sessions returns the chosen sessions, the latest first. An imported shell
@@ -56,7 +58,7 @@ func (l *Library) Sessions(q SessionQuery) ([]Session, error) {
 		}
 		all = slices.DeleteFunc(all, func(s Session) bool { return !where(&s.Summary) })
 		fresh := len(all)
-		for s, err := range r.Summaries(store.Query{Project: l.only, Since: q.Since, Backward: true}) {
+		for s, err := range r.Summaries(store.Query{Project: l.only, Since: q.Since, Ticket: q.Ticket, Backward: true}) {
 			if err != nil || limit > 0 && len(all)-fresh == limit {
 				return err
 			}

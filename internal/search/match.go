@@ -54,6 +54,16 @@ func (m *matcher) occurrences(text string) (found []occurrence) {
 	return found
 }
 
+// value is what some of the query's words are worth together.
+func (m *matcher) value(covers uint64) (sum float32) {
+	for _, word := range m.words {
+		if word.Covers&covers != 0 {
+			sum += word.Value
+		}
+	}
+	return sum
+}
+
 // reading is what a text shows of a query.
 type reading struct {
 	covers    uint64

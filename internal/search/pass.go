@@ -70,8 +70,15 @@ func (p *pass) run() (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, f := range found[:min(len(found), p.query.Limit)] {
-		f.Complete = f.byMeaning || f.covers&found[0].covers == found[0].covers
+	if !p.query.EachKind {
+		found = found[:min(len(found), p.query.Limit)]
+	}
+	var most float32
+	for _, f := range found {
+		most = max(most, p.value(f.covers))
+	}
+	for _, f := range found {
+		f.OnTopic = f.byMeaning || p.value(f.covers) >= onTopic*most
 		p.result.Hits = append(p.result.Hits, f.Hit)
 	}
 	return p.result, nil
@@ -148,9 +155,15 @@ func (p *pass) load(part store.Part, ref uint32, output bool) (*found, error) {
 
 func (p *pass) judgePassage(shelf string, ref uint32, passage *store.Passage) *found {
 	r := p.read(passage.Text)
+	// The heading is shown anyway, so a line under it that matches says more.
+	if _, under, _ := strings.Cut(passage.Text, "\n"); r.line == 0 && strings.HasPrefix(passage.Text, "#") {
+		if other := p.read(under); other.lineValue >= r.lineValue/2 {
+			r.line, r.snippet = other.line+1, other.snippet
+		}
+	}
 	f := &found{covers: r.covers, whole: passage.Path, ref: ref, identity: passage.Project + "\x00" + passage.Content(), Hit: Hit{
 		Kind: shelfKind(shelf), Source: passage.Path, Line: passage.Line + r.line, Project: passage.Project, Date: passage.Date,
-		Text: strings.TrimSpace(passage.Text), Snippet: r.snippet, Title: passage.Title, Host: passage.Host,
+		Text: strings.TrimSpace(passage.Text), Snippet: r.snippet, Title: passage.Title, Host: passage.Host, Session: passage.Session, Digest: passage.Digest,
 	}}
 	if f.Kind == KB {
 		f.Base, f.identity = strings.TrimPrefix(shelf, kb.ShelfPrefix), passage.Path+f.identity

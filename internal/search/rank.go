@@ -18,8 +18,10 @@ const (
 	literalFactor  = 1.25
 	contextWeight  = 0.3 // of a word that only the rest of the file or session has
 	hotMemory      = 1.15
+	digest         = 0.8 // the recording itself says more
 	currentProject = 1.08
 	recency        = 0.04
+	onTopic        = 0.75 // of the value of the most complete hit
 	recencySpan    = 180 * 24 * time.Hour
 	// Each further hit of one command, section or file counts less.
 	sameCommand = 0.8
@@ -40,12 +42,28 @@ func (p *pass) rank() ([]*found, error) {
 		return nil, err
 	}
 	p.weigh()
+	if !p.query.EachKind {
+		return p.best(searcher)
+	}
+	var all []*found
+	for _, kind := range []Kind{Memory, Archive, KB, ""} {
+		p.ranking.Skip = func(i int) bool { return shelfKind(p.parts[i].Shelf) != kind }
+		best, err := p.best(searcher)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, best...)
+	}
+	slices.SortStableFunc(all, byScore)
+	return all, nil
+}
+
+func (p *pass) best(searcher *index.Searcher) (pool []*found, err error) {
 	// Reading can change the order only if there are words to stand near each other.
 	want := p.query.Limit + 10
 	if len(p.words) > 1 {
 		want += 10 * min(len(p.words), 5)
 	}
-	var pool []*found
 	for n, more := 4*want, true; more && len(pool) < p.query.Limit; n *= 16 {
 		var candidates []index.Candidate
 		if candidates, more, err = searcher.Top(n, &p.ranking); err == nil {
@@ -99,7 +117,9 @@ func (p *pass) gather(candidates []index.Candidate, want int) ([]*found, error) 
 
 func (p *pass) score(f *found) {
 	f.factor *= 1 + recency*math.Exp(-float64(max(p.now.Sub(f.Date), 0))/float64(recencySpan))
-	if f.Kind == Memory {
+	if f.Digest {
+		f.factor *= digest
+	} else if f.Kind == Memory {
 		f.factor *= hotMemory
 	}
 	f.Score = (f.Score + f.nearness*float64(p.ranking.Coverage[bits.OnesCount64(f.covers)])) * f.factor
@@ -146,6 +166,8 @@ func spread(pool []*found) {
 		switch {
 		case f.Kind == Command:
 			lower(f, commands, f.head, sameCommand)
+		case f.Digest:
+			lower(f, wholes, string(f.Session), sameCommand)
 		case f.Kind == KB || f.Kind == Archive:
 			lower(f, sections, f.whole+f.Title, sameSection)
 			lower(f, wholes, f.whole, sameWhole)

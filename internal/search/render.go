@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"shellmem/internal/home"
+	"shellmem/internal/passage"
 	"shellmem/internal/session"
 	"shellmem/internal/ui"
 )
@@ -32,11 +33,19 @@ func (r *Result) Render(l Layout) string {
 				b.WriteString(l.Faint("  │ ") + r.Highlight(hit.Snippet, max(l.Width-4, 0), l.Styles) + "\n")
 			}
 		} else {
-			b.WriteString(r.Highlight(hit.Snippet, l.Width, l.Styles) + "\n")
+			b.WriteString(r.Highlight(Bare(hit.Snippet), l.Width, l.Styles) + "\n")
 		}
 		b.WriteString(l.details(hit, now))
 	}
 	return b.String()
+}
+
+// Bare drops the marks that make a line of Markdown an item, a row or a heading.
+func Bare(line string) string {
+	if mark, rest, _ := strings.Cut(line, " "); rest != "" && (strings.Trim(mark, "#") == "" || len(mark) == 1 && strings.Contains("-*+|", mark)) {
+		return strings.TrimSuffix(rest, " |")
+	}
+	return line
 }
 
 // excerptOf shortens a long or multi-line command to the part that matches.
@@ -84,6 +93,12 @@ func (hit *Hit) Cite(h *home.Home) string {
 	return fmt.Sprintf("%s:%d", ui.Clean(strings.ReplaceAll(h.Abbreviate(hit.Source), "\n", " ")), hit.Line)
 }
 
+// Heading is the nearest one above a passage.
+func (hit *Hit) Heading() string {
+	titles := strings.Split(hit.Title, passage.TitleSeparator)
+	return titles[len(titles)-1]
+}
+
 // Outcome says how a command ended and how often it was run, and whether any of that is bad.
 func (hit *Hit) Outcome() (text string, bad bool) {
 	var parts []string
@@ -128,9 +143,8 @@ func (l Layout) details(hit *Hit, now time.Time) string {
 	if hit.Author != session.User && hit.Author != "" {
 		add("by "+string(hit.Author), l.Faint)
 	}
-	if hit.Title != "" {
-		titles := strings.Split(hit.Title, " › ")
-		add(titles[len(titles)-1], l.Faint)
+	if heading := hit.Heading(); heading != Bare(hit.Snippet) {
+		add(heading, l.Faint)
 	}
 	var b strings.Builder
 	line := "  " + parts[0]

@@ -43,6 +43,8 @@ const DefaultLimit = 20
 type Query struct {
 	Text  string
 	Limit int
+	// EachKind applies Limit to each kind of file and to recordings, and not to all together.
+	EachKind bool
 
 	Current   session.ProjectID // ranks a little higher
 	Project   session.ProjectID // only what belongs to this project
@@ -86,9 +88,12 @@ type Hit struct {
 	// Elsewhere counts the other projects that it was run in.
 	Elsewhere int `json:"other_projects,omitempty"`
 
+	// Digest is set for a note that only retells its session.
+	Digest bool `json:"-"`
+
 	Score float64 `json:"score"`
-	// Complete says that it has every word that the query's best hit has.
-	Complete bool `json:"-"`
+	// OnTopic says that it has about as much of the query as any hit, or is near it in meaning.
+	OnTopic bool `json:"-"`
 }
 
 // Result is the answer to a query.

@@ -149,18 +149,9 @@ func (s *Shelf) read(h *home.Home, path string) document {
 	if s.Style == passage.Document && (binary || strings.HasPrefix(strings.TrimSpace(text), "-----BEGIN ")) {
 		return document{err: errNotText}
 	}
-	filter := privacy.New(h)
-	passages := passage.Split(path, filter.Text(text), s.Style, info.ModTime())
-	// Tags and escapes can hide a secret from the rules until they are gone.
-	markup := strings.Contains(text, "</") || s.Style != passage.Document && strings.Contains(text, `\`)
-	for i := range passages {
-		p := &passages[i]
-		if s.Project != nil {
-			p.Project = s.Project(path, p.Project)
-		}
-		if markup {
-			p.Title, p.Text = filter.Text(p.Title), filter.Text(p.Text)
-		}
+	passages := passage.Split(path, text, s.Style, info.ModTime(), privacy.New(h).Text)
+	for i := 0; s.Project != nil && i < len(passages); i++ {
+		passages[i].Project = s.Project(path, passages[i].Project)
 	}
 	return document{passages: passages}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"shellmem/internal/index"
+	"shellmem/internal/session"
 )
 
 // Passage is a part of a file that is found and shown on its own.
@@ -20,6 +21,10 @@ type Passage struct {
 	Date    time.Time
 	Project string // its name
 	Host    string
+	// Session is the one that it was derived from, and Digest says that it only
+	// retells that session, as against a task, a decision or a fix.
+	Session session.ID
+	Digest  bool
 }
 
 // Content is what is searched of a passage.
@@ -59,8 +64,11 @@ func passageKey(id, n uint32) []byte {
 
 func (p *Passage) encode() []byte {
 	buf := binary.AppendVarint(binary.AppendVarint(nil, int64(p.Line)), p.Date.Unix())
-	for _, text := range [...]string{p.Path, p.Title, p.Text, p.Project, p.Host} {
+	for _, text := range [...]string{p.Path, p.Title, p.Text, p.Project, p.Host, string(p.Session)} {
 		buf = appendText(buf, text)
+	}
+	if p.Digest {
+		buf = append(buf, 1)
 	}
 	return buf
 }
@@ -84,6 +92,7 @@ func (r *passageReader) read(d database, id, n uint32) (p Passage, err error) {
 	in := index.Decoder{Data: r.block[n%blockPassages]}
 	p.Line, p.Date = int(in.Int()), time.Unix(in.Int(), 0).UTC()
 	p.Path, p.Title, p.Text = string(in.Bytes()), string(in.Bytes()), string(in.Bytes())
-	p.Project, p.Host = string(in.Bytes()), string(in.Bytes())
+	p.Project, p.Host, p.Session = string(in.Bytes()), string(in.Bytes()), session.ID(in.Bytes())
+	p.Digest = len(in.Data) > 0
 	return p, in.Err
 }

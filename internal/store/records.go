@@ -17,6 +17,7 @@ type Query struct {
 	Session      session.ID
 	Project      session.ProjectID
 	Since, Until time.Time // Since is included and Until is not
+	Ticket       string    // only the summaries that name a ticket with this number
 	Backward     bool
 	Output       bool // read each record's output too
 }

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 
 	"shellmem/internal/session"
 )
@@ -19,9 +20,18 @@ func summaryTimePrefix(project session.ProjectID) []byte {
 	return textKey(keySummaryTime, string(project), "")
 }
 
-func summaryTimeKeys(s *session.Summary) (keys [2][]byte) {
-	for i, project := range []session.ProjectID{"", s.Project} {
-		keys[i] = append(appendMicros(summaryTimePrefix(project), s.Ended.UnixMicro()), summaryKey(s)...)
+// ticketList stands where a project's ID does, for the sessions that name a ticket's number.
+func ticketList(ticket string) session.ProjectID {
+	return session.ProjectID("#" + ticket[len(strings.TrimRight(ticket, "0123456789")):])
+}
+
+func summaryTimeKeys(s *session.Summary) (keys [][]byte) {
+	lists := []session.ProjectID{"", s.Project}
+	for _, ticket := range s.Tickets {
+		lists = append(lists, ticketList(session.Prefix(ticket, MaxID)))
+	}
+	for _, list := range lists {
+		keys = append(keys, append(appendMicros(summaryTimePrefix(list), s.Ended.UnixMicro()), summaryKey(s)...))
 	}
 	return keys
 }
@@ -99,6 +109,9 @@ func (r *Reader) summariesOfSession(q Query, yield func(session.Summary) bool) e
 
 func (r *Reader) summariesByTime(q Query, yield func(session.Summary) bool) error {
 	prefix := summaryTimePrefix(q.Project)
+	if q.Ticket != "" {
+		prefix = summaryTimePrefix(ticketList(q.Ticket))
+	}
 	from, to := q.span()
 	first := appendMicros(slices.Clone(prefix), from)
 	last := append(appendMicros(slices.Clone(prefix), to), math.MaxUint8)
