@@ -60,15 +60,17 @@ func (v *visit) open(p project.Project) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d.fresh {
-		// A missing file may be on its way from another machine: nothing in it was deleted.
+	if d.fresh || len(v.hostDirs()) > 1 && d.gitIsBusy() {
+		// A missing file may be on its way from another machine, and a rebase
+		// goes through old versions: nobody deleted what they lack.
 		for key := range l.own {
 			l.release(key)
 		}
-		return d, nil
 	}
-	foldTwins(d.doc, l)
-	l.observe(d.doc, d.file.modified)
+	if !d.fresh {
+		foldTwins(d.doc, l)
+		l.observe(d.doc, d.file.modified)
+	}
 	return d, nil
 }
 

@@ -25,6 +25,8 @@ type Selector struct {
 	Touched []session.ID
 	Project *project.Project
 	Match   func(text string) bool
+	// Derived is like Match, but only for derived references and runbook rows.
+	Derived func(text string) bool
 }
 
 // Scrubbed is what goes from one file.
@@ -219,6 +221,8 @@ func (f *forgetter) scrubBlock(doc *document, b *block) {
 		} else {
 			doc.remove(b)
 		}
+	case f.Derived != nil && e.Derived && (e.Kind == KindReference && f.Derived(e.Text) || e.Kind == KindFix && (f.Derived(e.Text) || f.Derived(e.Solution))):
+		doc.remove(b)
 	case b.form == formSession:
 		f.scrubSession(doc, b)
 	case !f.matches(strings.Join(b.lines, "")):

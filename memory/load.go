@@ -94,6 +94,8 @@ func (v *visit) load(p project.Project) (*Draft, error) {
 		if err := d.mergeIn(parse(theirs, p, v.lang)); err != nil {
 			return nil, err
 		}
+	} else if err := d.dropReturned(); err != nil {
+		return nil, err
 	}
 	d.foreign = v.claimedByOther(p, d.doc)
 	if d.fresh = d.foreign || len(bytes.TrimSpace(file.raw)) == 0; d.fresh {
@@ -108,17 +110,6 @@ func (v *visit) load(p project.Project) (*Draft, error) {
 		d.base = d.doc.bytes()
 	}
 	return d, d.takeWaiting()
-}
-
-// inMerge tells Git's markers from an example of them in a code block.
-func (d *Draft) inMerge() bool {
-	for _, b := range d.doc.blocks {
-		if fenceOf(b.entry.Text) == "" && slices.ContainsFunc(b.lines, func(line string) bool { return strings.HasPrefix(line, "<<<<<<<") }) {
-			return true
-		}
-	}
-	c, ok := project.FindCheckout(filepath.Dir(d.file.path), "")
-	return ok && c.Merging()
 }
 
 func (d *Draft) ledger() (*ledger, error) {

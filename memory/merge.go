@@ -56,6 +56,11 @@ func (m *merger) merge(other *document) {
 			above = ours
 		}
 	}
+	for _, b := range slices.Backward(slices.Clone(d.blocks)) {
+		if b.form == formHeading && !b.known && b.level > 1 && other.byID[b.entry.ID] == nil && m.stale(b) && d.end(d.index(b), b.level) == d.index(b)+1 {
+			d.remove(b)
+		}
+	}
 }
 
 // adoptAfter copies a block from another version to the same surroundings here.
@@ -204,34 +209,4 @@ func (d *document) dropFacts(b *block, gone func(fact) bool) {
 	if len(lines) < len(b.lines) {
 		d.rewrite(b, lines...)
 	}
-}
-
-// conflictSides returns the two versions in a file that Git could not merge.
-func conflictSides(raw []byte) (ours, theirs []byte, found bool) {
-	text, _ := decode(raw)
-	if !strings.Contains(text, "<<<<<<<") {
-		return nil, nil, false
-	}
-	const both, first, ancestor, second = 0, 1, 2, 3
-	side := both
-	for line := range strings.Lines(text) {
-		switch marker, _, _ := strings.Cut(chomp(line), " "); {
-		case marker == "<<<<<<<" && side == both:
-			side = first
-		case marker == "|||||||" && side == first:
-			side = ancestor
-		case marker == "=======" && (side == first || side == ancestor):
-			side, found = second, true
-		case marker == ">>>>>>>" && side == second:
-			side = both
-		default:
-			if side <= first {
-				ours = append(ours, line...)
-			}
-			if side == both || side == second {
-				theirs = append(theirs, line...)
-			}
-		}
-	}
-	return ours, theirs, found
 }

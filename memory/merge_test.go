@@ -1,14 +1,14 @@
 package memory
 
 import (
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"shellmem/internal/project"
 	"shellmem/internal/session"
@@ -56,16 +56,28 @@ func pair(t testing.TB) (a, b *machine) {
 	return a, b
 }
 
+var seeds = flag.Int("seeds", 24, "how many histories the convergence test tries")
+
+func eachSeed(t *testing.T, try func(*testing.T, *rand.Rand)) {
+	for seed := range *seeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			try(t, rand.New(rand.NewPCG(uint64(seed), 0)))
+		})
+	}
+}
+
+func pick[T any](dice *rand.Rand, from []T) T { return from[dice.IntN(len(from))] }
+
 func TestMergingConvergesInEitherOrder(t *testing.T) {
-	outer := t
-	rapid.Check(t, func(t *rapid.T) {
-		a, b := pair(outer)
+	eachSeed(t, func(t *testing.T, dice *rand.Rand) {
+		a, b := pair(t)
 		var added, gone []string
-		for i := range rapid.IntRange(1, 8).Draw(t, "steps") {
-			m, word := rapid.SampledFrom([]*machine{a, b}).Draw(t, "machine"), fmt.Sprintf("new%dthing", i)
+		for i := range 8 {
+			m, word := pick(dice, []*machine{a, b}), fmt.Sprintf("new%dthing", i)
 			old := slices.DeleteFunc(must(m.book().Read(Global)).Entries, func(e Entry) bool { return strings.Contains(e.Text, "thing") || e.Kind == KindDone })
-			e := rapid.SampledFrom(old).Draw(t, "entry")
-			switch action := rapid.SampledFrom(strings.Fields("note task both session line section remove delete complete priority")).Draw(t, "action"); {
+			e := pick(dice, old)
+			switch action := pick(dice, strings.Fields("note task both session line section remove delete complete priority")); {
 			case action == "task":
 				m.addTask(Global, word)
 			case action == "both":
@@ -88,7 +100,7 @@ func TestMergingConvergesInEitherOrder(t *testing.T) {
 				must(m.book().Complete(e))
 				word, gone = "", append(gone, e.Text)
 			case action == "priority" && e.Kind == KindTask:
-				must(m.book().Edit(e, Revision{Priority: Priority(rapid.IntRange(1, 3).Draw(t, "priority"))}))
+				must(m.book().Edit(e, Revision{Priority: Priority(1 + dice.IntN(3))}))
 				word = ""
 			default:
 				m.remember(Global, word)
@@ -98,7 +110,7 @@ func TestMergingConvergesInEitherOrder(t *testing.T) {
 			}
 		}
 		fromA, fromB := a.shared(), b.shared()
-		if rapid.Bool().Draw(t, "own version wins") {
+		if dice.IntN(2) == 0 {
 			fromA, fromB = fromB, fromA
 		}
 		a.deliver(fromB, fromA)

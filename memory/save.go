@@ -63,6 +63,14 @@ func (v *visit) save(summaries []*session.Summary) (failed error) {
 			visited = append(visited, p)
 		}
 	}
+	// A file that was only to be tidied must not hold back anyone's sessions.
+	finish := func(p project.Project, err error, hadWork bool) {
+		if sweep.done(v, p, err); hadWork {
+			failed = errors.Join(failed, err)
+		} else if err != nil {
+			v.saved.Notices = append(v.saved.Notices, err.Error())
+		}
+	}
 	var notes []typedNote
 	for _, p := range visited {
 		var elsewhere []typedNote
@@ -71,10 +79,11 @@ func (v *visit) save(summaries []*session.Summary) (failed error) {
 			d.expire()
 			return nil
 		})
-		notes, failed = append(notes, elsewhere...), errors.Join(failed, sweep.done(v, p, err))
+		notes = append(notes, elsewhere...)
+		finish(p, err, work[p.ID] != nil)
 	}
 	if len(sessions)+len(notes) > 0 || sweep.due(v, Global) {
-		failed = errors.Join(failed, sweep.done(v, Global, v.edit(Global, func(d *Draft) error {
+		finish(Global, v.edit(Global, func(d *Draft) error {
 			for _, note := range notes {
 				if err := d.applyGlobalNote(note); err != nil {
 					return err
@@ -83,7 +92,7 @@ func (v *visit) save(summaries []*session.Summary) (failed error) {
 			d.applyActivity(sessions)
 			d.expire()
 			return nil
-		})))
+		}), len(sessions)+len(notes) > 0)
 	}
 	return errors.Join(failed, sweep.write(v))
 }
@@ -119,11 +128,10 @@ func (s *sweep) due(v *visit, p project.Project) bool {
 		slices.Contains(v.list(v.home.Data("waiting")), filepath.Base(v.waitingFile(p, ".md")))
 }
 
-func (s *sweep) done(v *visit, p project.Project, err error) error {
+func (s *sweep) done(v *visit, p project.Project, err error) {
 	if s.looks[string(p.ID)], s.changed = look(v.Path(p)), true; err != nil || slices.Contains(v.held, p.ID) {
 		delete(s.looks, string(p.ID))
 	}
-	return err
 }
 
 func (s *sweep) write(v *visit) error {

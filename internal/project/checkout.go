@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // Checkout is a Git working tree, read from its files: running git would cost
@@ -75,6 +76,15 @@ func (c Checkout) Merging() bool {
 	return slices.ContainsFunc([]string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "rebase-merge", "rebase-apply"}, func(name string) bool {
 		return inode(filepath.Join(c.gitDir, name)) != ""
 	})
+}
+
+// LastMerge is when the latest merge, pull or rebase began, or zero if none has.
+func (c Checkout) LastMerge() time.Time {
+	info, err := os.Stat(filepath.Join(c.gitDir, "ORIG_HEAD"))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
 // Remote is origin's address, else the first remote's, in [NormalRemote] form.

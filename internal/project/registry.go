@@ -74,25 +74,51 @@ func (r *Registry) enroll(root string, added bool) (Project, error) {
 	if e, changed := r.identify(root); !changed && !added {
 		return r.project(e), nil
 	}
-	release, err := lock.Exclusive(r.home.LockFile("projects"), 10*time.Second)
+	release, err := r.reload()
 	if err != nil {
 		return Project{}, err
 	}
 	defer release()
-	if err := r.load(); err != nil {
-		return Project{}, err
-	}
 	e, _ := r.identify(root)
 	if added {
 		e.Added = root
 	}
 	r.local = append(slices.DeleteFunc(r.local, func(old entry) bool { return old.ID == e.ID }), e)
+	err = r.store()
+	return r.project(e), err
+}
+
+func (r *Registry) store() error {
 	r.byRoot, r.byID = map[string]Project{}, nil
 	var data []byte
 	for _, e := range r.local {
 		data = e.appendTo(data)
 	}
-	return r.project(e), textfile.Write(r.file(), data)
+	return textfile.Write(r.file(), data)
+}
+
+// Forget takes a project's name, folders and remote out of this host's registry.
+func (r *Registry) Forget(p Project) error {
+	release, err := r.reload()
+	if err != nil {
+		return err
+	}
+	defer release()
+	ids := r.Aliases(p).IDs
+	r.local = slices.DeleteFunc(r.local, func(e entry) bool { return slices.Contains(ids, e.ID) })
+	return r.store()
+}
+
+// reload takes the registry's lock, and reads what others wrote before that.
+func (r *Registry) reload() (release func(), err error) {
+	if release, err = lock.Exclusive(r.home.LockFile("projects"), 10*time.Second); err != nil {
+		return nil, err
+	}
+	if err := r.load(); err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
 }
 
 // All returns the enrolled projects of every host and the catch-all, by name.
