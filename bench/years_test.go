@@ -108,7 +108,7 @@ func BenchmarkFiveYears(b *testing.B) {
 		young, old, floor time.Duration
 	}
 	var results []result
-	for _, op := range commandOperations(b) {
+	for _, op := range slices.Concat(commandOperations(b), hookOperations(b), toolOperations(b)) {
 		if !only.MatchString(op.name) {
 			continue
 		}
