@@ -155,12 +155,13 @@ func (d *draft) leftOff(s *step, detail string) {
 }
 
 func (d *draft) addDone(s *step) {
-	rest := false // whether the line did more than commit and edit
+	rest, committed := false, false // rest: the line did more than commit and edit
 	for _, c := range s.calls {
 		switch {
 		case c.family == "git" && c.verb == "commit" && c.effect == publish:
 			subject, hash := s.commit(c)
 			detail := "committed"
+			committed = true
 			if subject = short(subject, detailWidth); subject != "" {
 				detail += ` "` + subject + `"`
 				d.subjects = append(d.subjects, subject)
@@ -182,6 +183,9 @@ func (d *draft) addDone(s *step) {
 		return
 	}
 	fact, weight := session.Fact{Kind: session.FactDid, Command: s.shown(), Detail: s.showed()}, ordinary
+	if committed {
+		fact.Command = short(s.main.text, commandWidth) // the commit has a line of its own
+	}
 	switch c := s.main; {
 	case c.verb == "commit" && c.family == "git":
 		return

@@ -16,6 +16,9 @@ const (
 
 const longestError = 1200
 
+// serverSays comes between psql's account of connecting and the server's refusal.
+const serverSays = " failed: fatal: "
+
 // A complaint is the line of output that states an error.
 type complaint struct {
 	line     string
@@ -86,9 +89,12 @@ func judge(raw string) complaint {
 	c := complaint{line: undecorated(raw)}
 	lower := strings.ToLower(c.line)
 	c.symptom = symptomOf(lower)
+	if _, answer, ok := strings.Cut(lower, serverSays); ok {
+		c.symptom = symptomOf(answer)
+	}
 	label := labelScore(lower)
 	switch {
-	case isAside(lower) && c.symptom != untrusted:
+	case isAside(lower) && c.symptom != untrusted, isOptionHelp(raw):
 		return c
 	case label == 0 && c.symptom == noSymptom && !startsAny(raw, "E  ", "npm e", "npm E"):
 		return c
@@ -147,9 +153,13 @@ func hasSourcePosition(line string) bool {
 func isAside(lower string) bool {
 	return startsAny(lower, "warn", "[warn", "w: ", "npm warn", "npm notice", "hint:", "note:", "help:", "= note", "= help",
 		"info", "[info", "debug", "[debug", "notice", "[notice", "deprecat", "see ", "try '", "try `", "usage:", "for more ",
-		"at ", "throw ", "raise ", "> ", "+ ", "# ", "ok ", "ok:", "--- pass", "=== run", "[… ", "-h", "--h") ||
-		containsAny(lower, "warning:", "level=warn", "level=info", " info ", " 0 errors", "failed=0", " 0 failed") ||
-		len(lower) > 2 && lower[0] == '-' && (isLetter(lower[1]) || lower[1] == '-' && isLetter(lower[2])) && !strings.Contains(lower, "sh: ")
+		"at ", "throw ", "raise ", "> ", "+ ", "# ", "ok ", "ok:", "--- pass", "=== run", "[… ") ||
+		containsAny(lower, "warning:", "level=warn", "level=info", " info ", " 0 errors", "failed=0", " 0 failed")
+}
+
+func isOptionHelp(raw string) bool {
+	line := strings.TrimLeft(raw, " \t")
+	return len(line) < len(raw) && len(line) > 2 && line[0] == '-' && (isLetter(line[1]) || line[1] == '-' && isLetter(line[2]))
 }
 
 // isWrapUp reports whether a line only says that an earlier one was fatal.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"shellmem/internal/cmdline"
 	"shellmem/internal/session"
 )
 
@@ -24,15 +25,15 @@ func (ds drafts) addTrouble(tr *trouble, id session.ID) {
 	commands, steps := tr.cure()
 	steps = append(steps, tr.ended)
 	i := slices.IndexFunc(steps, func(s *step) bool { return s.Session == id })
-	if i < 0 && f.Session != id {
-		return
-	}
 	d := ds.of(f.ProjectID)
 	if d == nil && i >= 0 {
 		d = ds.of(steps[i].ProjectID)
 	}
+	if d == nil || i < 0 && f.Session != id && tr.first.Session != id {
+		return
+	}
 	d.addFixed(tr, commands)
-	if len(commands) > 0 && f.signature != "" && i >= 0 {
+	if len(commands) > 0 && f.signature != "" {
 		d.addFix(tr, commands)
 	}
 }
@@ -109,10 +110,24 @@ func (d *draft) addFix(tr *trouble, commands []string) {
 		Failure: f.ID, Success: tr.ended.ID, At: tr.ended.Started,
 	}
 	if label := f.main.label(); !strings.HasPrefix(fix.Problem, label+":") {
-		fix.Problem = label + ": " + strings.TrimPrefix(fix.Problem, f.main.Name+": ")
+		fix.Problem = label + ": " + strings.TrimPrefix(withoutShell(fix.Problem), f.main.Name+": ")
+		if missingProgram(f.complaint.line) != "" {
+			fix.Problem = label + ": " + canonical(f.complaint.line)
+		}
 	}
 	fix.Pattern = Generalize(fix.Solution(), fix.Problem, nil)
+	if fitsAnyName(f, fix.Solution()) {
+		fix.Signature = f.broadSignature()
+	}
 	if !slices.ContainsFunc(d.Fixes, func(known session.Fix) bool { return known.Signature == fix.Signature && known.Pattern == fix.Pattern }) {
 		d.Fixes = append(d.Fixes, fix)
 	}
+}
+
+// fitsAnyName reports whether a solution brings in no name of its own, as
+// "git fetch" and "mkdir -p" with the same folder do not.
+func fitsAnyName(f *step, solution string) bool {
+	return !slices.ContainsFunc(callsIn(solution, cmdline.Parse(solution), 0), func(c *call) bool {
+		return c.family != f.main.family || len(without(c.operands, f.main.operands)) > 0
+	})
 }

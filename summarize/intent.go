@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"shellmem/internal/cmdline"
+	"shellmem/internal/session"
 )
 
 // A relation is what a later call has to do with one that failed.
@@ -45,6 +46,9 @@ func relate(f, later *step, c *call) relation {
 	if !tried.tool.anywhere && later.ProjectID != f.ProjectID && (!near || symptom != missing) {
 		return unrelated
 	}
+	if c.verb == "push" && c.family == "git" && later.Context[session.GitBranch] != f.Context[session.GitBranch] && len(tried.operands) < 2 {
+		return unrelated
+	}
 	// Passing somewhere else says nothing, unless being in the wrong place was the trouble.
 	here, there := f.place.within(tried), contextPlace(later.Context).with(c.named).within(c)
 	if here.conflicts(there) && (tried.named.conflicts(c.named) || !(symptom.external() || symptom == denied || symptom == missing)) {
@@ -59,13 +63,22 @@ func relate(f, later *step, c *call) relation {
 			return slip
 		}
 	case near && rewords(f, c):
+		if symptom == misuse && !superseded(f, c) {
+			return slip
+		}
 		return reworked
-	case symptom.external() && tried.tool.reach != "" && tried.tool.anywhere && c.effect != login && c.effect != choose && !startsAny(c.verb, "config"):
+	case symptom.external() && c.needsAccess():
 		return sibling
 	case tried.verb == "plan" && c.verb == "apply" && later.Cwd == f.Cwd:
 		return sibling // an apply plans first
 	}
 	return unrelated
+}
+
+// needsAccess reports whether the call could not have passed without reaching its tool's system.
+func (c *call) needsAccess() bool {
+	return c.tool.reach != "" && c.tool.tag != "" && c.family != "make" && (c.tool.anywhere || c.family == "docker" || c.effect == change) &&
+		c.effect != login && c.effect != choose && !containsAny(c.verb, "config", "version", "context")
 }
 
 // sameOperands reports whether two calls of one verb are after the same thing.
@@ -158,6 +171,9 @@ func replacesProgram(f *step, c *call) bool {
 func rewords(f *step, c *call) bool {
 	before, after := f.main.words(), c.words()
 	gone, added := without(before, after), without(after, before)
+	if len(added) > 0 && len(added) <= 2 && superseded(f, c) {
+		return true
+	}
 	switch f.complaint.symptom {
 	case misuse:
 		return len(gone)+len(added) < len(before)+1 && (c.effect == f.main.effect || f.main.verb == "" || !f.main.tool.knows(f.main.verb))
@@ -167,6 +183,13 @@ func rewords(f *step, c *call) bool {
 		return len(gone) == 1 && len(added) == 1 && c.verb == f.main.verb && IsID(gone[0]) && IsID(added[0])
 	}
 	return false
+}
+
+// superseded reports whether the error said to use c in place of the failed call.
+func superseded(f *step, c *call) bool {
+	advice := lineWith(f.Output, c.Name+" "+c.verb)
+	return c.verb != "" && c.verb != f.main.verb && contains(c.operands, f.main.operands) && len(c.operands) > 0 &&
+		containsAny(strings.ToLower(advice), "instead", "replaced", "use ", "renamed")
 }
 
 // knows reports whether the verb means anything to the tool's entry.
@@ -186,10 +209,15 @@ func correction(f *step, c *call) bool {
 			f.main.family == "kubectl" && IsID(word)
 	})
 	switch symptom := f.complaint.symptom; {
-	case symptom == bug, symptom == transient && len(added) > 0 && !strings.Contains(strings.ToLower(strings.Join(added, " ")), "time"):
+	case symptom == bug, missingProgram(f.complaint.line) != "" && c.Name == f.main.Name && len(c.Wrappers) < len(f.main.Wrappers), symptom == transient && len(added) > 0 && !strings.Contains(strings.ToLower(strings.Join(added, " ")), "time"):
 		return false
 	case len(added) == 0:
-		return symptom == misuse && len(without(before, after)) > 0
+		return false
+	case symptom <= missing && len(without(before, after)) > 0 && missingProgram(f.complaint.line) != f.main.Name && !superseded(f, c):
+		// Words were swapped until the syntax was right.
+		return f.main.tool.reach != "" && symptom != misuse || strings.Contains(f.Output, " "+added[0]) && symptom != misuse
+	case symptom == misuse && c.PipedIn:
+		return false
 	}
 	return len(added) <= longestCorrection
 }

@@ -72,7 +72,7 @@ func (g generalizer) swaps(c *call) []swap {
 // nameFor returns the placeholder for one argument, or "" if it is part of the recipe.
 func (g generalizer) nameFor(c *call, before, value string) string {
 	flag := strings.ToUpper(strings.ReplaceAll(strings.TrimLeft(before, "-"), "-", "_"))
-	fromProblem := mentions(g.old, value) && !cmdline.Among(value, "origin . sudo localhost") && !cmdline.Among(strings.TrimSuffix(value, "s"), instanceNouns)
+	fromProblem := mentions(g.old, value) && value != g.old[0] && !cmdline.Among(value, "origin . sudo localhost") && !cmdline.Among(strings.TrimSuffix(value, "s"), instanceNouns)
 	switch {
 	case cmdline.Among(c.Name, "kill") && isNumber(value):
 		return "PID"
@@ -80,12 +80,10 @@ func (g generalizer) nameFor(c *call, before, value string) string {
 		return "LOCK_ID"
 	case c.family == "helm" && c.verb == "rollback" && isNumber(value):
 		return "REVISION"
-	case c.effect == install && !fromProblem, c.Name == "chmod" && len(value) <= 4 && isNumber(value):
-		return "" // a version or a mode
+	case c.effect == install && (!fromProblem || symptomOf(strings.ToLower(g.problem)) == missing), c.Name == "chmod" && len(value) <= 4 && isNumber(value):
+		return "" // the package, its version, or a mode
 	case !fromProblem && !isGenerated(value) && before != "--name":
 		return ""
-	case strings.HasPrefix(before, "--") && c.family != "git":
-		return flag
 	case cmdline.Among(strings.TrimSuffix(before, "s"), instanceNouns+" deploy"):
 		return strings.TrimSuffix(flag, "S")
 	case isNumber(strings.TrimSuffix(value, "/tcp")) && len(value) < 10:
@@ -94,6 +92,8 @@ func (g generalizer) nameFor(c *call, before, value string) string {
 		return "URL"
 	case isHostname(hostOf(value)) || isAddress(hostOf(value)):
 		return "HOST"
+	case strings.HasPrefix(before, "--") && c.family != "git":
+		return flag
 	case c.family == "git" && cmdline.Among(c.verb, "push pull branch checkout switch merge rebase fetch") && !strings.Contains(value, "."):
 		return "BRANCH"
 	case strings.Contains(value, "/") || path.Ext(value) != "":
@@ -144,6 +144,9 @@ func replaceWord(text, value, with string) string {
 // Destructive reports whether a solution deletes, kills, forces or unlocks
 // something. It may be prose with commands in it.
 func Destructive(solution string) bool {
+	if strings.Contains(solution, "--dry-run") && !containsAny(solution, "&&", ";") {
+		return false
+	}
 	for part := range strings.SplitSeq(solution, "`") {
 		if slices.ContainsFunc(callsIn(part, cmdline.Parse(part), 0), (*call).destructive) {
 			return true

@@ -90,7 +90,7 @@ func readTable(output string) string {
 			states = append(states, fields[0])
 		}
 	}
-	well := func(state string) bool { return cmdline.Among(state, "Running Ready Active Bound deployed running") }
+	well := func(state string) bool { return cmdline.Among(strings.ToLower(state), "running ready active bound deployed") }
 	i := slices.IndexFunc(states, well)
 	if i < 0 {
 		return tally(states)
@@ -103,9 +103,11 @@ func readTable(output string) string {
 // readStates counts the values of the fields that cloud APIs keep a status in.
 func readStates(output string) string {
 	var states []string
+	inState := false // EC2 has "State": {"Code": 16, "Name": "running"}
 	for _, line := range edges(output, 2000, 0) {
+		inState = strings.Contains(line, `"State": {`) || inState && !strings.Contains(line, "}")
 		key, value, ok := strings.Cut(line, `": "`)
-		if key = strings.ToLower(key); ok && (strings.HasSuffix(key, "status") || strings.HasSuffix(key, "state")) {
+		if key = strings.ToLower(key); ok && (inState || strings.HasSuffix(key, "status") || strings.HasSuffix(key, "state")) {
 			states = append(states, strings.TrimRight(value, `", `))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"shellmem/internal/cmdline"
 )
@@ -20,6 +21,7 @@ const (
 	possible   // nothing speaks for it, but nothing else was done
 	kindred    // made with the tool that failed, or of a kind that often helps
 	likely     // of the kind that cures such errors
+	fitting    // both of those
 	evident    // names what the error names
 	advised    // the error itself proposed it
 )
@@ -35,6 +37,9 @@ var cures = [...][]effect{
 	untrusted:   {permit, login, choose, install},
 	exhausted:   {remove, choose},
 }
+
+// longHunt is the time after which so much was done that a tool in common proves little.
+const longHunt = 3 * time.Hour
 
 // longestFix is how many steps a person would follow from a hint.
 const longestFix = 4
@@ -57,19 +62,23 @@ func remedies(f *step, deeds []deed) []deed {
 		needed = evident
 	case ownEdit, symptom == transient:
 		needed = likely
-	case candidates > 1, f.main.effect == check && symptom <= vague, len(deeds) > 0 && deeds[0].step.Session != f.Session:
+	case len(deeds) > 0 && deeds[len(deeds)-1].step.Started.Sub(f.Started) > longHunt:
+		needed = likely
+	case candidates > 1, f.main.effect == check && symptom <= vague:
 		needed = kindred
 	}
-	if best < needed {
+	if best < needed || f.main.effect == remove && f.complaint.symptom == missing {
 		return nil
 	}
 	var chosen []deed
 	for i, d := range deeds {
-		// A fix is often several calls of one tool: stash, pull, stash pop.
-		companion := scores[i] >= kindred && slices.ContainsFunc(deeds, func(other deed) bool {
-			return other.family == d.family && evidence(f, other, clues) == best
-		})
-		if scores[i] == best || scores[i] >= evident || companion || scores[i] == likely && best == evident && d.family == f.main.family {
+		// A fix is often several calls that belong together: apt update, apt install.
+		companion := false
+		for j, other := range deeds {
+			companion = companion || scores[j] == best && scores[i] >= kindred &&
+				(other.family == d.family && other.verb != d.verb || d.clearsCache() || other.step == d.step)
+		}
+		if scores[i] == best || scores[i] >= evident || companion || scores[i] == fitting || scores[i] >= kindred && d.effect == edit && best < evident {
 			chosen = slices.DeleteFunc(chosen, func(earlier deed) bool { return earlier.text == d.text })
 			chosen = append(chosen, d)
 		}
@@ -97,16 +106,16 @@ func cluesOf(f *step) clues {
 			text = strings.ReplaceAll(text, folder, "")
 		}
 	}
-	names := tellingWords(text)
+	names, output := tellingWords(text), strings.ToLower(strings.Join(edges(f.Output, 40, 40), "\n"))
 	if name := missingProgram(f.complaint.line); name != "" {
-		names = append(names, strings.ToLower(name))
+		return clues{append(tellingWords(name), strings.ToLower(name)), output}
 	} else if f.complaint.symptom == missing {
 		names = append(names, strings.ToLower(between(f.complaint.line, "named '", "'")))
 	}
 	if f.main.tool == &unknownTool {
 		names = append(names, tellingWords(f.main.Name)...)
 	}
-	return clues{names, strings.ToLower(strings.Join(edges(f.Output, 40, 40), "\n"))}
+	return clues{names, output}
 }
 
 func tellingWords(text string) []string {
@@ -137,25 +146,49 @@ func evidence(f *step, d deed, k clues) int {
 		return irrelevant
 	}
 	suited := int(symptom) < len(cures) && slices.Contains(cures[symptom], c.effect) && d.mayServe(f)
-	switch shared := d.shares(k.names); {
+	switch shared := d.shares(k); {
 	case shared && (suited || symptom != bug && !symptom.external() || symptom == unreachable):
 		return evident
 	case symptom == bug:
 		return irrelevant
-	case suited && (symptom != missing || sameTool || d.tool.tag == f.main.tool.tag || len(d.operands) == 0):
+	case d.clearsCache() && symptom != exhausted && !symptom.external():
+		return kindred
+	case symptom != exhausted && cmdline.Among(c.Name, fileShufflers), c.family == "git" && cmdline.Among(c.verb, "checkout switch") && symptom != stale:
+		return irrelevant // about some other file, or it would share a name
+	case missingProgram(f.complaint.line) != "" && !suited:
+		return irrelevant
+	case suited && sameTool && (symptom != missing || len(d.operands) == 0):
+		return fitting
+	case suited && (symptom != missing || d.tool.tag == f.main.tool.tag || len(d.operands) == 0), sameTool && symptom == stale:
 		return likely
 	case symptom == loggedOut && c.effect != edit, symptom == missing && c.effect == remove && !sameTool:
 		return irrelevant
 	case sameTool, suited, c.effect == edit, symptom == unreachable && (c.effect == change && d.tool.reach != "" || d.Background):
 		return kindred
-	case c.effect == choose || c.effect == login || elsewhere || symptom > vague && d.tool != &unknownTool && !cmdline.Among(d.Name, "make gmake just"):
+	case c.effect == choose || c.effect == login || elsewhere || symptom > vague && d.tool != &unknownTool && d.family != "make":
 		return irrelevant
 	}
 	return possible
 }
 
+// fileShufflers act on nothing but the files that they name.
+const fileShufflers = "cp mv ln mkdir touch rm rmdir tar zip gzip chmod chown chgrp"
+
+// clearsCache reports whether the deed throws away what a tool would make again.
+func (d deed) clearsCache() bool {
+	return d.effect == remove && d.Name == "rm" && slices.ContainsFunc(d.operands, func(file string) bool {
+		return containsAny(file, "node_modules", ".terraform", "venv", "cache", "vendor", "-lock.", ".lock")
+	})
+}
+
 // shares reports whether the deed names something that the error names.
-func (d deed) shares(names []string) bool {
+func (d deed) shares(k clues) bool {
+	// An id is telling wherever in the output it stands.
+	if slices.ContainsFunc(d.operands, func(word string) bool {
+		return (isGenerated(word) || isNumber(word) && len(word) > 3) && strings.Contains(k.output, strings.ToLower(word))
+	}) {
+		return true
+	}
 	words := tellingWords(strings.Join(append(d.Argv(), d.files...), " "))
 	for _, a := range d.Assigns {
 		words = append(words, tellingWords(a.Name)...)
@@ -168,7 +201,7 @@ func (d deed) shares(names []string) bool {
 		if slices.Contains(verb, word) && d.family != "make" {
 			continue
 		}
-		for _, name := range names {
+		for _, name := range k.names {
 			// Packages wrap the name that they provide: pyyaml, libssl-dev, postgresql.
 			if word == name || (d.effect == install || d.effect == start) && min(len(name), len(word)) > 3 && (strings.Contains(word, name) || strings.Contains(name, word)) {
 				return true

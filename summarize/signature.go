@@ -24,11 +24,12 @@ const connectives = "is are was has have had does did not no name named with wit
 
 // signature is equal for two errors that differ only in ids, times, ports,
 // paths and whichever account or object they happened to meet. own holds the
-// words that the command and its context supplied.
-func signature(c complaint, program string, own []string) string {
-	words := essence(c, own)
+// words that the command and its context supplied. A broad signature ignores
+// those even where they name what is missing.
+func signature(c complaint, program string, own []string, broad bool) string {
+	words := essence(c, own, broad)
 	// So few words could come from any program, for any reason.
-	if len(words) < 4 || c.score <= scoreWrapUp {
+	if broad || len(words) < 4 || c.score <= scoreWrapUp {
 		words = append(words, program)
 	}
 	sum := fnv.New64a()
@@ -37,9 +38,9 @@ func signature(c complaint, program string, own []string) string {
 }
 
 // essence returns the words of an error that tell it from other errors.
-func essence(c complaint, own []string) []string {
+func essence(c complaint, own []string, broad bool) []string {
 	line := canonical(c.line)
-	tokens := Tokens(line)
+	tokens := Tokens(strings.ReplaceAll(line, " -> ", " → "))
 	var words []string
 	for i, token := range tokens {
 		var before string
@@ -49,11 +50,13 @@ func essence(c complaint, own []string) []string {
 		word := strings.ToLower(token)
 		switch {
 		case isStatusCode(word, before):
+		case before == "→" || i+1 < len(tokens) && tokens[i+1] == "→":
+			continue // git's "main -> main"
 		case cmdline.Among(before, instanceNouns) && !cmdline.Among(word, connectives) && looksNamed(line, token, own):
 			continue
 		case cmdline.Among(word, "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun utc gmt ms"):
 			continue
-		case c.symptom == missing || c.symptom == misuse:
+		case (c.symptom == missing || c.symptom == misuse) && !(broad && slices.Contains(own, token)):
 			word = missingName(word, i == 0)
 		case c.symptom == unreachable && isHostname(hostOf(word)):
 			// Nothing else in such an error says which service is down.
@@ -73,15 +76,15 @@ func canonical(line string) string {
 	if name := missingProgram(line); name != "" {
 		return "command not found: " + name
 	}
-	if shell, rest, ok := strings.Cut(line, ": "); ok && cmdline.Among(strings.TrimPrefix(path.Base(shell), "-"), "bash zsh sh dash") {
-		if position, after, ok := strings.Cut(rest, ": "); ok && isNumber(strings.TrimPrefix(position, "line ")) {
-			rest = after
-		}
+	if rest := withoutShell(line); rest != line {
 		// bash names the file first, zsh last.
 		if what, file, ok := strings.Cut(rest, ": "); ok && strings.Contains(what, " ") && !strings.Contains(file, " ") {
 			return file + ": " + what
 		}
 		return rest
+	}
+	if i := strings.Index(strings.ToLower(line), serverSays); i >= 0 && i < len(line) {
+		return line[i:]
 	}
 	// Which AWS call met the error matters only if that call is what is denied.
 	if code := between(line, "An error occurred (", ")"); code != "" && !strings.Contains(code, "Denied") {
@@ -99,6 +102,18 @@ func canonical(line string) string {
 		_, line, _ = strings.Cut(line, " ")
 	}
 	return line
+}
+
+// withoutShell drops the "bash: line 3: " before a shell's own error.
+func withoutShell(line string) string {
+	shell, rest, ok := strings.Cut(line, ": ")
+	if !ok || !cmdline.Among(strings.TrimPrefix(path.Base(shell), "-"), "bash zsh sh dash") {
+		return line
+	}
+	if position, after, ok := strings.Cut(rest, ": "); ok && isNumber(strings.TrimPrefix(position, "line ")) {
+		return after
+	}
+	return rest
 }
 
 // missingProgram returns the name in any shell's "command not found".
@@ -175,6 +190,9 @@ func IsID(token string) bool {
 
 // isIDPart tells "7d9f8b" and "30s" from "ec2", "psycopg2" and "E0432".
 func isIDPart(part string) bool {
+	if strings.HasSuffix(part, "25519") {
+		return false // a kind of key
+	}
 	digits, changes := 0, 0
 	for i := range len(part) {
 		if isDigit(part[i]) {

@@ -188,12 +188,23 @@ func (s *step) sign() {
 	if missingProgram(s.complaint.line) != "" {
 		s.complaint.symptom = missing
 	}
-	own := slices.Concat(s.main.operands, s.place[:], []string{s.Context[session.GitBranch]})
 	program := s.main.family
 	if strings.Contains(s.main.Program.Text, "/") && s.complaint.score > scoreWrapUp {
 		program = "a script" // its name is a path like any other
 	}
-	s.signature = signature(s.complaint, program, own)
+	s.signature = signature(s.complaint, program, s.supplied(), false)
+}
+
+func (s *step) broadSignature() string {
+	if s.complaint.symptom != missing || !slices.ContainsFunc(s.main.operands, func(operand string) bool { return slices.Contains(Tokens(s.complaint.line), operand) }) {
+		return s.signature
+	}
+	return signature(s.complaint, s.main.family+" "+s.main.verb, s.supplied(), true)
+}
+
+// supplied returns the names that the command and its context gave.
+func (s *step) supplied() []string {
+	return slices.Concat(s.main.operands, s.place[:], []string{s.Context[session.GitBranch]})
 }
 
 // problem is the error line, as short as it can be while still saying the cause.

@@ -53,7 +53,7 @@ func WithOthers(records, others []session.Record) Result {
 	for _, d := range drafts.list {
 		result.Summaries = append(result.Summaries, d.finish())
 	}
-	result.Trials = slices.DeleteFunc(t.trials, func(trial Trial) bool { return trial.Attempt.Session != id })
+	result.Trials = slices.DeleteFunc(t.trials, func(trial Trial) bool { return trial.Attempt == nil || trial.Attempt.Session != id })
 	return result
 }
 
@@ -109,7 +109,9 @@ func ErrorLine(r *session.Record) string { return Diagnose(r).Line }
 type Diagnosis struct {
 	Line      string // states the error
 	Signature string // is equal when the same error is met again
-	Where     string // names the accounts and clusters in play, like [session.Fix.Where]
+	// Broad is the signature given to a fix that works whatever is missing, as "apt update" does.
+	Broad string
+	Where string // names the accounts and clusters in play, like [session.Fix.Where]
 	// Named means that something is missing, so that its name is the point of the error.
 	Named bool
 }
@@ -123,7 +125,7 @@ func Diagnose(r *session.Record) Diagnosis {
 	if s.outcome != failed {
 		return Diagnosis{}
 	}
-	return Diagnosis{s.problem(), s.signature, s.where(), s.complaint.symptom == missing}
+	return Diagnosis{s.problem(), s.signature, s.broadSignature(), s.where(), s.complaint.symptom == missing}
 }
 
 // DiagnoseText is [Diagnose] for output whose command is not known.
@@ -132,7 +134,7 @@ func DiagnoseText(output string) Diagnosis {
 	if c.line == "" {
 		return Diagnosis{}
 	}
-	return Diagnosis{Line: shortMiddle(c.line, errorWidth), Signature: signature(c, "", nil), Named: c.symptom == missing}
+	return Diagnosis{Line: shortMiddle(c.line, errorWidth), Signature: signature(c, "", nil, false), Named: c.symptom == missing}
 }
 
 // A Chore is a kind of command that proves code sound.
@@ -157,6 +159,9 @@ func ChoreOf(r *session.Record) (chore Chore, command string) {
 	}
 	command, _, _ = strings.Cut(s.main.text, " | ")
 	command = strings.TrimSuffix(command, " 2>&1")
+	if first := s.calls[0]; first.Name == "cd" && !startsAny(first.operand(0), "/", "~", "$") {
+		command = first.text + " && " + command
+	}
 	switch what := s.main.Name + " " + s.main.verb; {
 	case containsAny(what, "test", "spec", "tox", "nox", "jest", "mocha", "bats", "e2e", "phpunit", "npm t"):
 		return Test, command

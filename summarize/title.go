@@ -43,7 +43,7 @@ func (d *draft) title() string {
 	slices.Reverse(did)
 	slices.SortStableFunc(did, func(a, b *entry) int { return b.reach() - a.reach() })
 	for _, e := range did {
-		if len(parts) == 0 || len(d.subjects) == 0 && e.weight == major && !strings.HasPrefix(parts[0], "fixed ") || len(parts) == 1 && parts[0] == did[0].step.main.label() {
+		if len(parts) == 0 || len(d.subjects) == 0 && e.weight == major && !strings.HasPrefix(parts[0], "fixed ") || e.weight == did[0].weight && parts[0] == did[0].step.main.label() {
 			add(e.step.main.label())
 		}
 	}
@@ -93,6 +93,9 @@ func (s *step) gist() string {
 				break
 			}
 		}
+	}
+	if code, rest, ok := strings.Cut(cause, ") "); ok && isNumber(strings.TrimPrefix(code, "(")) {
+		cause = rest
 	}
 	if cause = short(strings.TrimRight(cause, ". "), width); cause == "" {
 		return s.main.label()

@@ -83,6 +83,9 @@ var fileTools = []tool{
 	{names: "sed perl", usual: look, valued: "-e -E", refine: func(c *call) {
 		if args := c.Argv(); len(args) > 1 && (c.hasLetter("i") || c.Has("--in-place")) {
 			c.effect, c.files = edit, args[len(args)-1:]
+			if containsAny(strings.Join(args, " "), `s/\r`) {
+				c.effect, c.files = change, nil // line ends are not the person's code
+			}
 		} else if c.Name == "perl" {
 			c.effect = run
 		}

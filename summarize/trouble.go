@@ -16,6 +16,8 @@ type trouble struct {
 	by          *call // the call of ended that settled it
 	how         relation
 	deeds       []deed   // what was changed between last and ended
+	settling    []deed   // the latest changes that were followed by the same error
+	trial       int      // the number, from 1, of the failed trial that those made
 	earlier     *trouble // the error that the same intent gave before this one
 	cured       bool     // the intent passed in the end
 }
@@ -103,6 +105,7 @@ func (t *tracker) success(s *step) {
 		for _, tr := range t.candidates(s, c) {
 			if how := relate(tr.last, s, c); how != unrelated && !s.stillDown(c) {
 				t.end(tr, s, c, how)
+				t.allowForDelay(tr)
 				t.tried(tr, s, true)
 				for ; tr != nil; tr = tr.earlier {
 					tr.cured = true
@@ -111,6 +114,18 @@ func (t *tracker) success(s *step) {
 		}
 		t.did(s, c)
 	}
+}
+
+// allowForDelay credits a restart or a new permission that took a while to
+// work, when the command then passed with nothing more done.
+func (t *tracker) allowForDelay(tr *trouble) {
+	const delay = 10 * time.Minute
+	symptom := tr.last.complaint.symptom
+	if tr.trial == 0 || symptom != unreachable && symptom != transient && symptom != denied && symptom > vague || tr.last.main.effect == check ||
+		tr.ended.Started.Sub(tr.settling[len(tr.settling)-1].step.Started) > delay || correction(tr.last, tr.by) || len(remedies(tr.last, tr.deeds)) > 0 {
+		return
+	}
+	tr.deeds, t.trials[tr.trial-1].Attempt = tr.settling, nil
 }
 
 // stillDown reports whether a request went through only to be told of an error.
@@ -129,7 +144,9 @@ func (t *tracker) failure(s *step) {
 		case how == unrelated || how == sibling:
 		case how != slip && tr.last.signature == s.signature:
 			tr.deeds = t.deedsSince(tr.last)
-			t.tried(tr, s, false)
+			if t.tried(tr, s, false); s.signature != "" && len(remedies(tr.last, tr.deeds)) > 0 {
+				tr.settling, tr.trial = tr.deeds, len(t.trials)
+			}
 			tr.last, tr.deeds, t.latest = s, nil, tr
 			tr.tries++
 			return

@@ -1,6 +1,7 @@
 package runbook
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"strconv"
@@ -91,6 +92,7 @@ func (x *index) matching(q *query) []Entry {
 	if err != nil {
 		return nil
 	}
+	broad, _ := strconv.ParseUint(cmp.Or(q.Broad, q.Signature), 16, 64)
 	var present [1 << 16 / 64]uint64
 	for word := range q.words {
 		h := wordHash(word)
@@ -116,8 +118,8 @@ func (x *index) matching(q *query) []Entry {
 		least--
 		count += graded[least]
 	}
-	found := x.selected(func(k key) bool { return k.signature == signature || shares(k) >= least })
-	return slices.DeleteFunc(found, func(e Entry) bool { return e.Signature != q.Signature && !q.describedBy(e.Problem) })
+	found := x.selected(func(k key) bool { return k.signature == signature || k.signature == broad || shares(k) >= least })
+	return slices.DeleteFunc(found, func(e Entry) bool { return e.Signature == "" && !q.describedBy(e.Problem) })
 }
 
 // shareGrades is how finely entries are ranked by the share of their words that a failure has.

@@ -193,7 +193,7 @@ func (s tally) judgeAlone(c *sample) {
 	if c.says == nil {
 		return
 	}
-	text := run(s.t, user, nil, "recall", "--project", c.records[0].Project)
+	text := run(s.t, user, nil, "recall", "--project", march.name)
 	var plain string
 	for line := range strings.Lines(text) {
 		plain += markdown.Plain(line) + "\n"

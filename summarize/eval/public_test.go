@@ -108,10 +108,13 @@ func publicSessions(t *testing.T) []sample {
 	var samples []sample
 	for _, r := range publicRows[row](t, "sessions/intercode.jsonl") {
 		c := sample{source: "intercode", name: r.ID, cause: r.ID}
-		for i, step := range r.Steps {
+		for _, step := range r.Steps {
+			if strings.TrimSpace(step.Cmd) == "" {
+				continue
+			}
 			exit := 0
 			if step.Failed {
-				exit, c.failures = 1, append(c.failures, i)
+				exit, c.failures = 1, append(c.failures, len(c.records))
 			}
 			c.add(publicRecord(r.ID, step.Cmd, step.Out, exit), march.at)
 		}
