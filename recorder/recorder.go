@@ -65,6 +65,7 @@ func newRecorder(shell Shell, mode Mode, reason, tty string) (*recorder, error) 
 // start begins listening. It is apart from newRecorder so that a shell can start meanwhile.
 func (r *recorder) start() {
 	// One of these runs in every terminal, all day.
+	process.ShedCode()
 	debug.SetGCPercent(25)
 	if runtime.GOMAXPROCS(0) > 2 {
 		runtime.GOMAXPROCS(2)

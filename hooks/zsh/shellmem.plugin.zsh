@@ -163,7 +163,7 @@ _shellmem_report() {
   if [[ -z $ask ]]; then
     _shellmem_send $event
   elif _shellmem_ask $event; then
-    builtin syswrite -o $_shellmem_tty -- "${REPLY//$'\x1f'/$'\n'}"
+    [[ -z $REPLY ]] || builtin syswrite -o $_shellmem_tty -- ${REPLY//$'\x1f'/$'\n'}
     # The configuration, which the recorder has read by now, can name more variables.
     (( _shellmem_asked > 1 )) || _shellmem_read_info
   fi

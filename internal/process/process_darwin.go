@@ -78,3 +78,6 @@ func waitForExit(pid int) error {
 		}
 	}
 }
+
+// ShedCode does nothing: macOS does not charge a process for its code.
+func ShedCode() {}

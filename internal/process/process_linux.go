@@ -51,3 +51,21 @@ func waitForExit(pid int) error {
 		}
 	}
 }
+
+// ShedCode unmaps the pages of this program's code and constants. Start-up
+// touches those of every library; a process that stays takes back only its own.
+func ShedCode() {
+	maps, _ := os.ReadFile("/proc/self/maps")
+	self, _ := os.Readlink("/proc/self/exe")
+	for line := range strings.Lines(string(maps)) {
+		var from, to uintptr
+		var access string
+		if !strings.HasSuffix(line, " "+self+"\n") {
+			return
+		}
+		// A position-independent build has patched its constants, so only code is safe to drop there.
+		if _, err := fmt.Sscanf(line, "%x-%x %s", &from, &to, &access); err == nil && (access == "r-xp" || access == "r--p" && uint64(from) < 1<<32) {
+			_, _, _ = unix.Syscall(unix.SYS_MADVISE, from, to-from, unix.MADV_DONTNEED)
+		}
+	}
+}

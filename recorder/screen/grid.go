@@ -77,7 +77,7 @@ func (g *grid) putASCII(text []byte) {
 	for len(text) > 0 {
 		g.makeRoom(1)
 		n := min(len(text), g.width-g.x)
-		cells := g.claim(n)
+		cells := g.claim(n)[:n]
 		for i, b := range text[:n] {
 			cells[i] = rune(b)
 		}
@@ -163,7 +163,10 @@ func (g *grid) insertRows(at, n int) {
 
 // clear moves what is shown into the history, as most terminals do.
 func (g *grid) clear() {
-	used := g.used()
+	used := g.height
+	for used > 0 && len(g.row(used-1).cells) == 0 {
+		used--
+	}
 	for y := range g.height {
 		if y < used {
 			g.history.add(g.row(y))

@@ -7,6 +7,7 @@ package screen
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/ansi/parser"
@@ -58,15 +59,17 @@ func (s *Screen) Write(p []byte) {
 	}
 }
 
-// plain renders the leading ASCII text of p without the parser, which is most
-// of what most commands print. It returns how much it took.
+// plain renders the start of p for as long as it is whole characters, line ends
+// and colours. That is nearly all output, and the parser is ten times slower.
+// It returns how much it took.
 func (s *Screen) plain(p []byte) int {
-	for at := 0; ; at++ {
+	for at := 0; ; {
 		from := at
-		for at < len(p) && p[at]-' ' < 0x7F-' ' {
+		for at < len(p) && p[at]-' ' < ansi.DEL-' ' {
 			at++
 		}
 		s.putASCII(p[from:at])
+		size := 1
 		switch {
 		case at == len(p):
 			return at
@@ -74,10 +77,31 @@ func (s *Screen) plain(p []byte) int {
 			s.x = 0
 		case p[at] == '\n':
 			s.lineFeed()
+		case p[at] == ansi.ESC:
+			if size = colourLength(p[at:]); size == 0 {
+				return at
+			}
 		default:
-			return at
+			var r rune
+			if r, size = utf8.DecodeRune(p[at:]); size == 1 {
+				return at
+			}
+			s.put(r)
 		}
+		at += size
 	}
+}
+
+// colourLength is the length of the SGR sequence that p starts with, or 0.
+func colourLength(p []byte) int {
+	n := len("\x1b[")
+	for n < len(p) && '0' <= p[n] && p[n] <= ';' {
+		n++
+	}
+	if n < len(p) && p[1] == '[' && p[n] == 'm' {
+		return n + 1
+	}
+	return 0
 }
 
 // Editing reports whether a line editor seems to be waiting on the main
