@@ -48,7 +48,7 @@ func (p Priority) Emoji() string {
 // ParsePriority reads "1", "P1", "red", "🔴" and the like. Anything else is zero.
 func ParsePriority(text string) Priority {
 	for i, names := range [...]string{"1 p1 red vermelho rojo", "2 p2 yellow amarelo amarillo", "3 p3 green verde"} {
-		if p := Priority(i + 1); among(strings.ToLower(text), names) || text == p.Emoji() {
+		if p := Priority(i + 1); text == p.Emoji() || among(strings.ToLower(text), names) {
 			return p
 		}
 	}

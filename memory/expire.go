@@ -65,6 +65,17 @@ func (d *Draft) expire() {
 		}
 	}
 	d.retire(gone...)
+	d.retire(slices.Concat(d.surplus(KindFix), d.surplus(KindReference))...)
+}
+
+// derivedRows bounds the derived runbook rows, and references, that stay hot.
+// Those in the archive are still searched, and still give hints.
+const derivedRows = 40
+
+func (d *Draft) surplus(kind Kind) []*block {
+	rows := slices.DeleteFunc(d.doc.of(kind), func(b *block) bool { return !b.ours() || !d.keeps(b) })
+	slices.SortStableFunc(rows, func(a, b *block) int { return a.entry.Date.Compare(b.entry.Date) })
+	return rows[:max(0, len(rows)-derivedRows)]
 }
 
 // retire moves blocks to the archive.

@@ -70,6 +70,16 @@ func order(kind Kind) int {
 
 // sectionNamed recognises a heading, and says which languages spell it so.
 func sectionNamed(heading string) (kind Kind, speaks [3]bool) {
+	for _, s := range sections {
+		for lang, title := range s.title {
+			if title == heading { // most are as we wrote them
+				kind, speaks[lang] = s.kind, true
+			}
+		}
+	}
+	if kind != "" {
+		return kind, speaks
+	}
 	heading, _, _ = strings.Cut(heading, "(") // "Recent sessions (7 days)"
 	name := "|" + strings.TrimLeft(fold(heading), digits+" ") + "|"
 	for _, s := range sections {
@@ -84,6 +94,9 @@ func sectionNamed(heading string) (kind Kind, speaks [3]bool) {
 
 // priorityNamed recognises a heading such as "🔴 P1 — Urgente".
 func priorityNamed(heading string) Priority {
+	if _, light := cutLight(heading); light != "" {
+		return ParsePriority(light)
+	}
 	words := " " + fold(heading) + " "
 	names := [...]string{"urgent urgente high alta", "important importante medium media", "possible possivel posible low baixa baja someday"}
 	for p := P1; p <= P3; p++ {

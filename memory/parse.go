@@ -210,14 +210,20 @@ func (b *block) openUnder(parent *block) (speaks [3]bool) {
 		b.place = parent.place
 	}
 	b.heading = b
-	kind, speaks := sectionNamed(b.title())
+	var kind Kind
+	if _, light := cutLight(b.title()); light == "" || b.section != KindTask {
+		kind, speaks = sectionNamed(b.title())
+	}
 	if kind != "" && !theirs && (b.section == "" || parent.level == 1 || kind == KindDone) {
 		b.section, b.priority, b.known = kind, 0, true
 		return speaks
 	}
-	if p := priorityNamed(b.title()); b.section == KindTask && p != 0 {
-		b.priority, b.known = p, true
-	} else if parent != nil && parent.level == 1 {
+	if b.section == KindTask {
+		if p := priorityNamed(b.title()); p != 0 {
+			b.priority, b.known = p, true
+		}
+	}
+	if !b.known && parent != nil && parent.level == 1 {
 		b.section = "" // a title such as "# Notes" does not claim every section
 	}
 	return [3]bool{}
