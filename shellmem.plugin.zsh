@@ -1,0 +1,1 @@
+hooks/zsh/shellmem.plugin.zsh
