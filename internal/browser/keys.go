@@ -55,6 +55,7 @@ func (m *model) answer(name string) tea.Cmd {
 		return nil
 	}
 	m.mode = forgetting
+	m.pageAsked.Add(1) // a preview still on its way would find the record gone
 	r := m.rows[m.cursor]
 	return func() tea.Msg {
 		m.source.mu.Lock()
