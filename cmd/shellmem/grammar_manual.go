@@ -52,7 +52,7 @@ func (cmd *completeCmd) Run(c *ui.Console, k *kong.Context) error {
 	for _, candidate := range candidates {
 		c.Printf("%s\t%s\n", ui.Line(candidate.Value, 0), ui.Line(candidate.Description, descriptionWidth))
 	}
-	return nil
+	return c.Out.Flush()
 }
 
 // predictFromHome opens the home itself, so that commands and flags still

@@ -141,7 +141,7 @@ func when(t, now time.Time) string {
 	if date, _, _ := strings.Cut(text, " "); len(date) == len(time.DateOnly) {
 		return date
 	}
-	return text
+	return strings.TrimSuffix(text, " 00:00") // a note has only its day
 }
 
 // highlight marks the words of the query in a line.

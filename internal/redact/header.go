@@ -13,7 +13,7 @@ func (s *scanner) header(name label, i int) bool {
 	switch lower := strings.ToLower(name.text); {
 	case cmdline.Among(strings.ToLower(scheme), "bearer basic token apikey ssws bot splunk negotiate ntlm oauth key geniekey") &&
 		strings.HasPrefix(s.text[i+len(scheme):], " "):
-		if start, end, _ := s.value(i + len(scheme) + 1); !strings.HasPrefix(s.text[start:end], "realm=") && !isMessage(s.text[start:end]) {
+		if start, end, _ := s.value(i + len(scheme) + 1); !isQuote(s.before(start)) && !strings.HasPrefix(s.text[start:end], "realm=") && !isMessage(s.text[start:end]) {
 			s.literal(start, end)
 		}
 	case strings.HasSuffix(lower, "authorization"):

@@ -71,6 +71,10 @@ func classify(name string) class {
 		if c == harmless {
 			continue
 		}
+		const mostQualifiers = 3
+		if len(words)-i-1 > mostQualifiers {
+			return harmless
+		}
 		for _, after := range words[i+1:] {
 			switch {
 			case after == "id" && (word == "session" || word == "secret" && name[0] != '-'):
@@ -114,7 +118,7 @@ func classifyWord(previous, word string) class {
 		}
 	case "encrypt", "pat", "jwt", "sig", "signature", "salt", "session", "sessionid", "jsessionid", "phpsessid", "sid", "keys", "secrets", "tokens":
 		return maybe
-	case "bypass", "compass", "surpass", "nopasswd", "nopassword", "askpass", "nopass", "htpasswd", "chpasswd", "mkpasswd", "gpasswd", "smbpasswd", "sshpass", "gopass", "lpass":
+	case "bypass", "compass", "surpass", "nopasswd", "nopassword", "askpass", "nopass", "htpasswd", "chpasswd", "mkpasswd", "gpasswd", "smbpasswd", "sshpass", "gopass", "lpass", "getpass":
 		return harmless
 	}
 	switch {

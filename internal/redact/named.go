@@ -18,7 +18,7 @@ func (l label) is(list string) bool { return cmdline.Among(strings.ToLower(l.tex
 // named masks the value that belongs to the name at text[start:end], if the name calls for it.
 func (s *scanner) named(start, end int) {
 	const maxName = 80
-	if n := len(s.spans); end-start > maxName || n > 0 && s.spans[n-1].start <= start && end == s.spans[n-1].end {
+	if n := len(s.spans); end-start > maxName || n > 0 && s.spans[n-1].start <= start+len("-p") && end == s.spans[n-1].end {
 		return
 	}
 	name := label{text: s.text[start:end], start: start, end: end, class: classify(s.text[start:end])}
@@ -46,13 +46,15 @@ func (s *scanner) named(start, end int) {
 	case strings.HasPrefix(rest, ":-") && s.before(start) == '{':
 		s.assigned(name, at+2, false)
 	case strings.HasPrefix(rest, ":="), strings.HasPrefix(rest, "=>"), strings.HasPrefix(rest, "?="):
-		s.assigned(name, s.skip(at+2, " "), false)
+		s.statement(name, s.skip(at+2, " "))
 	case strings.HasPrefix(rest, "=") && at == closed && !s.opensLine(start):
 		s.assigned(name, at+1, false)
 	case strings.HasPrefix(rest, "="):
 		// "PASSWORD= make" sets nothing, and "password= x" in a file does.
-		if value := s.skip(at+1, " \t"); value == at+1 || at > closed || name.text != strings.ToUpper(name.text) {
+		if value := s.skip(at+1, " \t"); value == at+1 {
 			s.assigned(name, value, false)
+		} else if at > closed || name.text != strings.ToUpper(name.text) {
+			s.statement(name, value)
 		}
 	case strings.HasPrefix(rest, ":"):
 		s.afterColon(name, at+1)
@@ -142,65 +144,22 @@ func (s *scanner) assigned(name label, i int, sentence bool) {
 	}
 }
 
-// isCall reports whether a value is code, such as getpass() or config["key"].
-func isCall(value string) bool {
-	i := strings.IndexAny(value, "([")
-	return i > 2 && all(value[:i], func(c byte) bool { return inName(c) && !isDigit(c) }) && wordy(value[:i]) > 0.5
-}
-
-// messages lists words that show "password: …" to be a message and not a setting.
-const messages = "not no is was has must cannot can't could the a an for to of in and or invalid incorrect wrong missing expired " +
-	"failed failure error denied unknown required command permission authentication sorry updated unchanged changed found " +
-	"unbound empty please enter unexpected bad forbidden unauthorized não inválida incorreta incorrecta de do da la el"
-
-// afterColon handles "name: value", which is YAML, JSON, a header, a prompt or a message.
-func (s *scanner) afterColon(name label, i int) {
-	if strings.HasPrefix(s.text[i:], "** ") {
-		i += 2
-	}
-	at := s.skip(i, " \t")
-	line := strings.TrimRight(s.lineAfter(at), " \t")
-	inPath := s.before(name.start) == '/' && name.is("passwd shadow secret token key")
+// statement handles "name = value", which is a setting or a line of a program.
+// In a program, a value without quotes is an expression and no secret.
+func (s *scanner) statement(name label, i int) {
+	start, end, quoted := s.value(i)
+	value := s.text[start:end]
+	rest := strings.TrimSpace(s.lineAfter(end))
 	switch {
-	case inPath, name.text == "PASS", s.before(name.start) == ':' && at == i:
-		// A file's name before grep's or an error's colon, a test's result, an ARN.
-	case cmdline.Among(line, "| |- |+ > >-"), line == "" && s.opensLine(name.start) && !name.is("secret"):
-		s.block(name, at+len(line), line == "")
-	case line == "{":
-		s.object(name, at+1)
-	case name.class == password && strings.Contains(line, `send "`):
-		s.answer(at + strings.Index(line, `send "`) + len("send "))
-	case at == i && !isQuote(s.before(i-1)) && line != "" && isQuote(line[0]) && !s.opensLine(name.start):
-		// The end of a quoted prompt or pattern.
-	case !s.opensLine(name.start) || line == "" || isQuote(line[0]) || line[0] == '\\':
-		_, end, quoted := s.value(at)
-		alone := end == at+len(line) && name.class == password && !isMessage(line)
-		if !quoted || !strings.HasPrefix(line[1:], " ") {
-			s.assigned(name, at, !alone)
-		}
+	case quoted, chosen(value) && !isVariable(value):
+		s.assigned(name, i, false)
+	case name.class < secret, isCall(value), rest != "" && rest[0] != '#', !s.opensLine(name.start), strings.Contains(name.text, "self."):
+	case isVariable(value) && (strings.Contains(value, ".") || s.before(name.start) != '\n' || classify(value) != harmless && name.class < password):
+	case name.class == password:
+		s.assigned(name, i, false)
 	default:
-		line, _, _ = strings.Cut(line, " #")
-		phrase := strings.Contains(line, " ")
-		if phrase && name.class == password && !name.is("passwd pwd pass") && !isMessage(line) && !strings.ContainsAny(line, ":=(") {
-			s.accept(name, at, at+len(line))
-		}
-		s.assigned(name, at, phrase || isMessage(line) || name.is("secret") && (isResourceName(line) || len(line) < 10))
+		s.unremembered(start, end)
 	}
-}
-
-// answer masks the string at i, which expect sends to a password prompt.
-func (s *scanner) answer(i int) {
-	start, end, _ := s.value(i)
-	s.literal(start, start+len(strings.TrimSuffix(strings.TrimSuffix(s.text[start:end], `\r`), `\n`)))
-}
-
-func isMessage(line string) bool {
-	for word := range strings.FieldsSeq(strings.ToLower(line)) {
-		if cmdline.Among(strings.Trim(word, ".,:!"), messages) {
-			return true
-		}
-	}
-	return false
 }
 
 // flagged handles "--name value".

@@ -67,7 +67,7 @@ func (s *scanner) spaced(name label, i int) {
 		// "Password for ana: …" has its link at the end of a word.
 		linked = cmdline.Among(strings.ToLower(word), linking) || strings.HasSuffix(word, ":")
 		if i = s.skip(i+len(word), " \t"); linked && cmdline.Among(word, "is é es") && name.class == password {
-			s.lastWord(name, i)
+			s.lastWord(i)
 		}
 	}
 }
@@ -83,7 +83,7 @@ func (s *scanner) isSetting(name label, end int) bool {
 		return true
 	}
 	return name.text == "password" && (strings.Contains(before, "machine ") && strings.Contains(before, "login ") ||
-		strings.TrimSpace(before) == "" && before != "" && s.lineAfter(end) == "")
+		strings.TrimSpace(before) == "" && before != "" && s.lineAfter(end) == "" && s.before(end) != '.')
 }
 
 // offered masks a word of a sentence if it looks like a secret, and reports whether it does.
@@ -115,14 +115,14 @@ func (s *scanner) offered(name label, start, end int, linked bool) bool {
 
 // lastWord masks the plain word at i in "the password is swordfish", where it
 // ends the sentence and does not describe the password.
-func (s *scanner) lastWord(name label, i int) {
+func (s *scanner) lastWord(i int) {
 	end := s.while(i, isLetter)
 	word := strings.ToLower(s.text[i:end])
-	describes := isMessage(word) || hasAny(word, strings.HasSuffix, "ed ing ble ct ng da do ta to ca ia") ||
+	describes := isMessage(word) || hasAny(word, strings.HasSuffix, "ed ing ly ble ct ng da do ta to ca ia") ||
 		cmdline.Among(word, "valid blank weak strong short long correct right fine different same secret private public unset known "+
 			"there here below above stale gone lost broken necessary mandatory case-sensitive safe secure insecure fraca forte nova nueva igual")
 	if len(word) >= 5 && !describes && strings.TrimRight(s.lineAfter(end), ".\"' ") == "" {
-		s.accept(name, i, end)
+		s.unremembered(i, end)
 	}
 }
 

@@ -30,6 +30,8 @@ func TestOnlyTheSecretGoes(t *testing.T) {
 		`psql postgres://app:‹p@ss/w0rd›@db.acme.test:5432/shop?a=b@c`,
 		`curl -H "Authorization: Bearer ‹abc123›" 'https://a.test/?token=‹x1y2z3›&page=2'`,
 		`{"user": "ana", "password": "‹a \" b›", "port": 5432}`,
+		`mysql -p‹MyPassword› shop`,
+		"password = ‹super_secret_value›",
 		`sshpass -p ‹hunter2› ssh -p 2222 h`,
 		"db:\n  password: ‹correct horse battery› # old\n  port: 5432",
 		"The password is ‹swordfish›.",
@@ -115,6 +117,12 @@ docker run -u 1000:1000 -u app1:staff -p 8080:80 nginx:1.27-alpine3@sha256:3f5a7
 psql -U app -p 15432 shop
 journalctl -u nginx -p err..alert
 gcloud projects add-iam-policy-binding p --member=user:Ana2@acme.test
+password = os.getcwd()
+self.token = nextchar
+cache_token = current_token
+def connect(user, pwd=None):
+headers["Authorization"] = "Basic " + encoded
+http2cipher_TLS_RSA_WITH_NULL_MD5_96
 a senha está no cofre`, "\n") {
 		if got := new(Redactor).Text(text); got != text {
 			t.Errorf("\n%q\nbecame %q", text, got)

@@ -38,7 +38,7 @@ func (m *seen) add(value string) {
 	if m == nil || len(value) < minSeenValue || len(value) > maxSeenValue || slices.Contains(m.byStart[value[:minSeenValue]], value) {
 		return
 	}
-	short := len(value) < 6 && !(some(value, isLetter) && some(value, isDigit))
+	short := len(value) < 6 && (!some(value, isLetter) || !some(value, isDigit))
 	if short || cmdline.Among(strings.ToLower(value), wellKnown) || strings.Contains(value, Mask) || strings.Contains(Mask, value) {
 		return
 	}

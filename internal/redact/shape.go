@@ -20,7 +20,7 @@ func (s *scanner) url(i int) {
 		at = strings.LastIndexByte(rest[:query], '@')
 	}
 	port, _, hasPath := strings.Cut(rest, "/")
-	if at >= 0 && !strings.ContainsAny(user, "/[") && !(hasPath && all(port, isDigit)) {
+	if at >= 0 && !strings.ContainsAny(user, "/[") && (!hasPath || !all(port, isDigit)) {
 		s.literal(i+len(user)+1, i+len(user)+1+at)
 	}
 	if token, _, ok := strings.Cut(url, "@"); ok {

@@ -41,7 +41,7 @@ func (s *scanner) printed(offset int, commands []cmdline.Command) {
 		}
 	}
 	for _, arg := range echo.Args {
-		if strings.HasPrefix(arg.Text, "-") || strings.HasPrefix(arg.Text, "%s") || !sure && !(encoded && chosen(arg.Text)) {
+		if strings.HasPrefix(arg.Text, "-") || strings.HasPrefix(arg.Text, "%s") || !sure && (!encoded || !chosen(arg.Text)) {
 			continue
 		}
 		arg.Text = strings.TrimSuffix(arg.Text, `\n`)

@@ -107,7 +107,7 @@ func (s *scanner) secretData(i int, document string) {
 	}
 }
 
-// unremembered is literal for a value that may as well be a user or host name.
+// unremembered is literal for a value that may as well be an everyday word.
 func (s *scanner) unremembered(start, end int) {
 	switch value := s.text[start:end]; {
 	case generated(value):

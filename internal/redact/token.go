@@ -109,7 +109,18 @@ func isRandom(piece string) bool {
 		}
 	}
 	n := len(piece)
-	return n >= minRandom && upper*8 >= n && lower*8 >= n && marks*5 <= n && humps*10 >= n && wordy(piece) < 0.42
+	return n >= minRandom && upper*8 >= n && lower*8 >= n && marks*5 <= n && humps*10 >= n && wordy(piece) < 0.42 && !isConstant(piece)
+}
+
+// isConstant reports whether most of a piece is parts of one letter case, as in TLS_RSA_WITH_AES_128.
+func isConstant(piece string) bool {
+	uniform := 0
+	for part := range strings.FieldsFuncSeq(piece, func(r rune) bool { return r == '_' || r == '-' }) {
+		if !some(part, isLower) || !some(part, isUpper) {
+			uniform += len(part)
+		}
+	}
+	return uniform*2 > len(piece)
 }
 
 // isPublic reports whether a random string is, by its start or by the words

@@ -7,7 +7,7 @@ import (
 )
 
 // settings lists values that switch something on or off, or say that a secret is absent.
-const settings = "true false yes no on off none null nil undefined empty unset required optional enabled disabled " +
+const settings = "0 1 basic bearer true false yes no on off none null nil undefined empty unset required optional enabled disabled " +
 	"string str int bool text varchar hidden redacted masked filtered sensitive omitted data+omitted n/a ok auto always never prompt stdin ask"
 
 // standsIn reports whether a value is a variable, a placeholder or a pointer to
@@ -24,7 +24,7 @@ func standsIn(value string, before byte) bool {
 	case first == '{' && (last == '}' && !strings.Contains(value, ":") || len(value) == 1), first == '(' && all(strings.Trim(value, "()"), isLetter):
 		return true
 	}
-	return strings.Trim(value, "*xX.…•-_=[]{}|>?\\ ") == "" || cmdline.Among(strings.ToLower(value), settings) ||
+	return strings.Trim(value, "*xX.…•-_=[]{}|>?\\ ") == "" || cmdline.Among(strings.ToLower(strings.TrimSpace(value)), settings) ||
 		strings.Contains(value, "{{") && (first == '{' || strings.Contains(value, "}}")) ||
 		hasAny(value, strings.HasPrefix, `[REDACTED \$ arn: op:// vault: ref+ file: fileb: env: fd: ENC[ !vault !Ref !Sub var. local. `+
 			"data. module. secrets. os.environ os.getenv os.Getenv process.env ENV[ self. projects/ alias/ YOUR_ your_ your- random_password.")
@@ -58,14 +58,30 @@ func chosen(value string) bool {
 	const symbols = "!@#$%^&*+=?~"
 	inner := strings.TrimRight(value, "!?")
 	switch {
-	case len(value) < 5 || isPath(value) || value[0] == '-' || !all(value, func(c byte) bool { return c > ' ' }):
+	case len(value) < 5 || isPath(value) || isCall(value) || value[0] == '*' && isVariable(value[1:]) || value[0] == '-' || !all(value, func(c byte) bool { return c > ' ' }):
 		return false
 	case !some(value, isLetter):
 		return len(value) >= 6 && all(value, isDigit)
-	case cmdline.Among(strings.ToLower(value), "base64 sha256 sha512 oauth2 pkcs12 pkcs8 ed25519 argon2 pbkdf2 scram-sha-256 utf-8"):
+	case cmdline.Among(strings.ToLower(value), "base64 sha256 sha512 oauth2 pkcs12 pkcs8 ed25519 argon2 pbkdf2 scram-sha-256 utf-8 int32 int64 uint16 uint32 uint64"):
 		return false
 	}
 	return some(value, isDigit) || strings.ContainsAny(inner, symbols) || some(value[1:], isUpper) && some(value, isLower) && wordy(value) < 0.6
+}
+
+// isCall reports whether a value is code, such as getpass() or config["key"].
+func isCall(value string) bool {
+	value = strings.TrimLeft(value, "(")
+	i := strings.IndexAny(value, "([")
+	if i < 2 || !all(value[:i], inName) {
+		return false
+	}
+	plain := all(value[:i], func(c byte) bool { return isLower(c) || c == '_' || c == '.' })
+	return isVariable(value[:i]) || !some(value[:i], isDigit) && wordy(value[:i]) > 0.5 || plain && wordy(value[i:]) > 0.3 || strings.Contains(value, "()")
+}
+
+// isVariable reports whether a value is words joined as programs join them: user.password, new_token.
+func isVariable(value string) bool {
+	return strings.ContainsAny(value, "._") && all(value, func(c byte) bool { return isLetter(c) || c == '.' || c == '_' }) && wordy(strings.ToLower(value)) > 0.4
 }
 
 // generated reports whether a value looks made by a machine.
@@ -177,6 +193,8 @@ func (s *scanner) endsValue(i int) bool {
 		return last || !isAlnum(rest[0])
 	case '\\':
 		return rest == "" || rest[0] == '\n' || isQuote(rest[0]) || rest[0] == 'n' && strings.Contains(s.lineBefore(i), `"`)
+	case ')':
+		return strings.HasPrefix(rest, "](") || strings.HasPrefix(rest, ":") && (len(rest) == 1 || rest[1] <= ' ')
 	case '<':
 		return strings.HasPrefix(rest, "/")
 	case '&', ';', ',', '|':

@@ -110,7 +110,7 @@ func (s *scanner) vendorMatch(from int, match []int, runStart, runEnd int) {
 	}
 	start, end = from+start, from+end
 	token := s.text[start:end]
-	if end <= runStart || entropy(token) < 2.5 || wordy(token) > 0.7 || isUUID(token) || all(token, isHex) {
+	if end <= runStart || entropy(token) < 2.5 || wordy(token) > 0.7 || isVariable(token) && wordy(token) > 0.55 || isUUID(token) || all(token, isHex) {
 		return
 	}
 	s.seen.add(token)
