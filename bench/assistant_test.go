@@ -84,7 +84,7 @@ func toolOperations(b *testing.B) []operation {
 	}, interactive}}
 	// The starred call is timed; the other sets it up or undoes it.
 	for _, script := range []string{
-		`*recall {}`, `*search {"query":"connection refused"}`, `*output {"id":"RECORD"}`,
+		`*recall {}`, `*search {"query":"connection refused"}`, `*about {"topic":"gateway"}`, `*output {"id":"RECORD"}`,
 		`*known_fixes {"error":"Cannot connect to the Docker daemon"}`, `*sessions {}`, `*sessions {"id":"SESSION"}`, `*tasks {}`, `*review {}`, `*save {}`,
 		`*remember {"text":"WORD"} | correct {"entry":"WORD","remove":true}`,
 		`remember {"text":"WORD"} | *correct {"entry":"WORD","remove":true}`,

@@ -104,6 +104,9 @@ func (c *connectCmd) report(console *ui.Console, h *home.Home, client assistant.
 		return
 	case c.Remove:
 		console.Printf("\n%s is disconnected. What it recorded stays in the memory.\n", client.Title())
+		for _, step := range connect.Leftovers(h, client) {
+			console.Printf("%s\n", step)
+		}
 		return
 	case len(plan.Changes) == 0:
 		console.Printf("%s is already connected; nothing changed.\n", client.Title())

@@ -160,6 +160,16 @@ func TestClaudeIsBriefedAfterCompactionAndCannotWriteWhilePlanning(t *testing.T)
 	u.saved()
 }
 
+func TestCodexRecordsACommandThatOutlastsItsFirstWait(t *testing.T) {
+	u := newUser(t)
+	u.run("shellmem", "connect", "codex")
+	u.chat(assistant.Codex, "apply it", []step{{shell: "sleep 13; echo late; exit 4"}, {wait: true}, {text: "It failed."}})
+	u.saved()
+	if all := u.records(); len(all) != 3 || !all[1].Failed() || !strings.Contains(all[1].Output, "late") {
+		t.Errorf("recorded %+v", all)
+	}
+}
+
 func TestTheInspectorCanUseEveryTool(t *testing.T) {
 	u := newUser(t)
 	u.yesterday()

@@ -21,6 +21,7 @@ type object = map[string]any
 type step struct {
 	shell, tool, text string
 	args              object
+	wait              bool // for the command that Codex left running
 }
 
 // model speaks the three vendors' APIs. It plays its script to the requests
@@ -68,6 +69,10 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if len(m.script) > 0 {
 			next, m.script = m.script[0], m.script[1:]
 		}
+	}
+	if next.wait {
+		_, rest, _ := strings.Cut(prose(body["input"]), "session ID ")
+		next.args = object{"session_id": json.Number(strings.Fields(rest)[0]), "yield_time_ms": 30_000}
 	}
 	m.calls++
 	w.Header().Set("Content-Type", "text/event-stream")
@@ -132,6 +137,8 @@ func openAI(w io.Writer, s step, id string) {
 	item := object{"type": "message", "role": "assistant", "id": id, "content": []any{object{"type": "output_text", "text": s.text}}}
 	if s.shell != "" {
 		item = object{"type": "function_call", "call_id": id, "name": "exec_command", "arguments": compact(object{"cmd": s.shell})}
+	} else if s.wait {
+		item = object{"type": "function_call", "call_id": id, "name": "write_stdin", "arguments": compact(s.args)}
 	} else if s.tool != "" {
 		item = object{"type": "function_call", "call_id": id, "namespace": "mcp__shellmem", "name": s.tool, "arguments": compact(s.args)}
 	}

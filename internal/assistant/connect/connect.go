@@ -137,15 +137,13 @@ func (p *Plan) fill(targets []target) error {
 
 // Apply carries the plan out.
 func (p *Plan) Apply() error {
-	if p.removing && len(p.Changes) == 0 {
-		return p.receipt.remove()
-	}
 	backups := filepath.Join(p.home.Data("assistants"), "backups", string(p.client)+time.Now().Format("-20060102-150405.000"))
 	for i := range p.Changes {
 		c := &p.Changes[i]
 		if c.Old != "" {
 			c.Backup = filepath.Join(backups, filepath.Base(filepath.Dir(c.Path)), filepath.Base(c.Path))
 		}
+		p.receipt.noteFolders(c.Path)
 		if err := c.write(); err != nil {
 			return errors.Join(err, p.receipt.save())
 		}
@@ -175,11 +173,7 @@ func (c *Change) write() error {
 	if info, err := os.Lstat(c.Path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		return textfile.Write(c.Path, nil) // the link is the user's
 	}
-	err := os.Remove(c.Path)
-	if dir := filepath.Dir(c.Path); filepath.Base(dir) == serverName {
-		_ = os.Remove(dir) // it stays if the user keeps something beside the skill
-	}
-	return err
+	return os.Remove(c.Path)
 }
 
 // readFile returns the very bytes, which a backup and a restore need.

@@ -85,6 +85,9 @@ func TestConnectIsIdempotentAndRemoveRestoresEveryByte(t *testing.T) {
 				}
 				apply(t)(Remove(h, client))
 				after := files(t, s)
+				if _, err := os.Stat(client.Dir(h)); name == "new" && err == nil {
+					t.Errorf("%s is left behind", client.Dir(h))
+				}
 				if name == "no receipt" { // only a receipt can tell that these were not there before
 					maps.DeleteFunc(after, func(_, text string) bool { return text == "{}\n" })
 				}
@@ -105,6 +108,18 @@ func TestRemoveKeepsLaterEdits(t *testing.T) {
 	apply(t)(Remove(s.Home(), assistant.Gemini))
 	if got := s.Read(".gemini/settings.json"); got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestFilesOfTheUsersThatBearOurNameComeBack(t *testing.T) {
+	s := testhome.New(t)
+	s.Write(".kiro/skills/shellmem/SKILL.md", "my own skill\n")
+	s.Write(".kiro/agents/shellmem.json", `{"name": "shellmem", "prompt": "mine"}`)
+	before := files(t, s)
+	apply(t)(Remove(s.Home(), assistant.Kiro))
+	apply(t)(Install(s.Home(), assistant.Kiro, binary, Access{}))
+	if apply(t)(Remove(s.Home(), assistant.Kiro)); !maps.Equal(files(t, s), before) {
+		t.Errorf("%q", files(t, s))
 	}
 }
 

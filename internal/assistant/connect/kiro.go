@@ -24,21 +24,26 @@ var (
 func kiroLayout(h *home.Home, c commands) []target {
 	dir := assistant.Kiro.Dir(h)
 	ours := agentHooks(filepath.Join(dir, "agents", serverName+".json"), c)
-	ours.add, ours.drop = edit(func(text string) (string, error) {
-		if strings.TrimSpace(text) == "" {
-			text = strings.ReplaceAll(kiroAgent, "~/.kiro", h.Abbreviate(dir))
+	bare := strings.ReplaceAll(kiroAgent, "~/.kiro", h.Abbreviate(dir))
+	swap := func(from, to string) edit {
+		return func(text string) (string, error) {
+			if text == from {
+				text = to
+			}
+			return text, nil
 		}
-		return text, nil
-	}).then(ours.add), constant("")
+	}
+	// An agent that the user has made their own outlives the connection.
+	ours.add, ours.drop = swap("", bare).then(ours.add), ours.drop.then(swap(bare, ""))
 	targets := []target{
 		ours,
-		{filepath.Join(dir, "hooks", serverName+".json"), "hooks (V3 engine)", constant("").then(v3Hooks(c)), constant("")},
+		{filepath.Join(dir, "hooks", serverName+".json"), "hooks (V3 engine)", constant("").then(v3Hooks(c)), dropIf(" hook kiro")},
 		serverFile(filepath.Join(dir, "settings", "mcp.json"), c),
 		ownFile(filepath.Join(dir, "steering", serverName+".md"), "steering", kiroSteering),
 	}
 	// Someone with a default agent of their own would never start ours. Any
 	// other agent is ours to keep current only if it already runs the hook.
-	chosen := defaultAgent(h) + ".json"
+	chosen := chosenAgent(h) + ".json"
 	agents, _ := os.ReadDir(filepath.Dir(ours.path))
 	for _, agent := range agents {
 		path := filepath.Join(dir, "agents", agent.Name())
@@ -94,13 +99,10 @@ func v3Hooks(c commands) edit {
 	})
 }
 
-// defaultAgent is the agent that kiro-cli starts by itself, if the user chose one that exists.
-func defaultAgent(h *home.Home) (name string) {
+// chosenAgent is the agent that kiro-cli starts by itself, if the user chose one.
+func chosenAgent(h *home.Home) (name string) {
 	dir := assistant.Kiro.Dir(h)
 	settings, _ := textfile.Read(filepath.Join(dir, "settings", "cli.json"))
 	_, _ = editJSON(func(top node) { name = top.text("chat.defaultAgent") })(string(settings)) // unreadable means none
-	if _, err := os.Stat(filepath.Join(dir, "agents", name+".json")); err != nil {
-		return ""
-	}
 	return name
 }

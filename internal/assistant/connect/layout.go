@@ -2,7 +2,9 @@ package connect
 
 import (
 	_ "embed"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"shellmem/internal/assistant"
 	"shellmem/internal/home"
@@ -73,9 +75,20 @@ func (e edit) then(next edit) edit {
 
 func constant(text string) edit { return func(string) (string, error) { return text, nil } }
 
-// ownFile is a file that holds nothing but what we write.
+// dropIf removes a whole file, if it holds a sign of being ours.
+func dropIf(sign string) edit {
+	return func(text string) (string, error) {
+		if strings.Contains(text, sign) {
+			return "", nil
+		}
+		return text, nil
+	}
+}
+
+// ownFile is a Markdown file that holds nothing but what we write.
 func ownFile(path, holds, text string) target {
-	return target{path, holds, constant(text), constant("")}
+	const sign = "<!-- Written by 'shellmem connect', which replaces any edit. -->"
+	return target{path, holds, constant(text + "\n" + sign + "\n"), dropIf(sign)}
 }
 
 func hookFile(path string, client assistant.Client, events []event, h handler) target {
@@ -102,6 +115,14 @@ func serverFile(path string, c commands) target {
 	}
 }
 
+// Leftovers lists what the user must undo themselves once a client is disconnected.
+func Leftovers(h *home.Home, client assistant.Client) []string {
+	if client == assistant.Kiro && chosenAgent(h) == serverName {
+		return []string{"Kiro's default agent is still shellmem: change chat.defaultAgent with 'kiro-cli settings'."}
+	}
+	return nil
+}
+
 // Approvals lists what the user must still do in the client. Granting trust is
 // their decision, so connect never writes it.
 func Approvals(h *home.Home, client assistant.Client) []string {
@@ -120,7 +141,7 @@ func Approvals(h *home.Home, client assistant.Client) []string {
 		}
 	default:
 		steps := []string{"Start kiro-cli afresh and approve each shellmem tool on first use."}
-		if defaultAgent(h) == "" {
+		if _, err := os.Stat(filepath.Join(client.Dir(h), "agents", chosenAgent(h)+".json")); err != nil {
 			steps = append(steps, "On the 2.x engine hooks belong to an agent: run 'kiro-cli settings chat.defaultAgent shellmem' once, or start with 'kiro-cli chat --agent shellmem'.")
 		}
 		return steps

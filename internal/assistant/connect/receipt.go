@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"shellmem/internal/assistant"
 	"shellmem/internal/home"
@@ -16,8 +17,9 @@ import (
 
 // receipt remembers a connection: its access, and how to undo it to the byte.
 type receipt struct {
-	Access Access                `json:"access"`
-	Files  map[string]provenance `json:"files"`
+	Access  Access                `json:"access"`
+	Files   map[string]provenance `json:"files"`
+	Folders []string              `json:"folders,omitempty"` // that we created
 
 	path  string
 	found bool
@@ -64,6 +66,15 @@ func (r *receipt) note(c Change) {
 	}
 }
 
+func (r *receipt) noteFolders(path string) {
+	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+			return
+		}
+		r.Folders = append(r.Folders, dir)
+	}
+}
+
 func (r *receipt) save() error {
 	data, err := json.MarshalIndent(r, "", " ")
 	if err != nil {
@@ -73,6 +84,9 @@ func (r *receipt) save() error {
 }
 
 func (r *receipt) remove() error {
+	for _, dir := range slices.Backward(slices.Sorted(slices.Values(r.Folders))) {
+		_ = os.Remove(dir) // it stays if anything else has been put in it
+	}
 	if err := os.Remove(r.path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

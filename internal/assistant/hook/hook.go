@@ -98,6 +98,10 @@ func (c *call) dispatch() (context string, err error) {
 	e := c.event
 	switch e.moment() {
 	case started:
+		if e.Name != c.state.Start && time.Since(c.state.StartAt) < echoWithin {
+			return "", nil
+		}
+		c.state.Start, c.state.StartAt = e.Name, time.Now()
 		sweep(c.Home)
 		// Gemini runs the hook after /clear, and then loses its answer.
 		c.state.OwesBriefing = c.Client == assistant.Gemini && e.Source == "clear"

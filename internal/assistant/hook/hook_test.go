@@ -225,8 +225,9 @@ func TestKiroWithNoSessionIDNoEndAndBothEngines(t *testing.T) {
 	c.id = ""
 	c.Env = append(c.Env, "USER_PROMPT=oi")
 	for _, reply := range []string{"um", "dois"} {
-		c.send("agentSpawn", nil)
-		c.send("SessionStart", nil)
+		if first, second := c.send("agentSpawn", nil), c.send("SessionStart", nil); first == "" || second != "" {
+			t.Errorf("want one briefing, got %q and %q", first, second)
+		}
 		c.send("userPromptSubmit", fields{"prompt": "oi"})
 		c.send("UserPromptSubmit", fields{"prompt": ""})
 		c.send("stop", fields{"assistant_response": reply})
@@ -321,6 +322,17 @@ func TestOffAndTheIgnoreRules(t *testing.T) {
 		t.Errorf("with SHELLMEM_MODE=off: %q", got)
 	}
 	c.recorded("claude command: cat notes =0")
+}
+
+func TestAHugeOutputKeepsItsEndsAndCountsTheRest(t *testing.T) {
+	c := newChat(t, assistant.Claude)
+	output := "first\n" + strings.Repeat("0123456789\n", 200_000) + "last\n"
+	c.send("PostToolUse", bash("cat big", output))
+	r := c.records()[0]
+	kept := strings.Replace(r.Output, session.Gap(r.OmittedBytes), "", 1)
+	if !strings.HasPrefix(kept, "first") || !strings.HasSuffix(kept, "last\n") || len(kept)+int(r.OmittedBytes) != len(output) {
+		t.Errorf("%d bytes kept and %d omitted, of %d", len(kept), r.OmittedBytes, len(output))
+	}
 }
 
 func TestParallelToolsAreAllRecorded(t *testing.T) {

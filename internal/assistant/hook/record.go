@@ -47,6 +47,7 @@ func (c *call) recordCommand() (hint string, err error) {
 		Kind: session.KindCommand, Author: c.Client.Author(), Command: strings.TrimSpace(c.event.Input.Command),
 		Output: o.output, Exit: o.exit, DurationMS: o.durationMS, Cwd: c.Home.Expand(o.dir),
 	}
+	r.Output, r.OmittedBytes = trim(r.Output)
 	if o.interrupted {
 		r.State = session.Interrupted
 	}
@@ -58,6 +59,17 @@ func (c *call) recordCommand() (hint string, err error) {
 		c.state.OwesHint = r.ID
 	}
 	return hint, nil
+}
+
+// trim drops the middle of a huge output, which would take too long to redact.
+// It keeps well over the record's limits, so the final cut falls in redacted text.
+func trim(output string) (kept string, omitted int64) {
+	const head, tail = session.OutputHead + 32<<10, session.OutputTail + 32<<10
+	if len(output) <= 2*(head+tail) {
+		return output, 0
+	}
+	omitted = int64(len(output) - head - tail)
+	return strings.ToValidUTF8(output[:head]+session.Gap(omitted)+output[len(output)-tail:], "?"), omitted
 }
 
 // record completes r and journals it, unless it is empty, private or a repeat.

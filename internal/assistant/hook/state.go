@@ -31,6 +31,10 @@ type state struct {
 	Last   session.ID `json:"last,omitempty"` // digest of the latest record
 	LastAt time.Time  `json:"last_at,omitzero"`
 
+	// Start is the name of the latest start event, which differs between Kiro's engines.
+	Start   string    `json:"start,omitempty"`
+	StartAt time.Time `json:"start_at,omitzero"`
+
 	// What the client could not take when it was due, and gets with the next prompt.
 	OwesBriefing bool       `json:"owes_briefing,omitempty"`
 	OwesHint     session.ID `json:"owes_hint,omitempty"`

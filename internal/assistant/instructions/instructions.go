@@ -88,8 +88,12 @@ func lineage(h *home.Home, dir string) []string {
 			top = p.Root
 		}
 	}
+	return between(top, dir)
+}
+
+func between(top, dir string) []string {
 	dirs := []string{dir}
-	for dir != top {
+	for dir != top && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)
 		dirs = slices.Insert(dirs, 0, dir)
 	}

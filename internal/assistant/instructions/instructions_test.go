@@ -21,6 +21,8 @@ func TestNothingIsGivenTwice(t *testing.T) {
 		{assistant.Codex, "", []string{"style.md", "KIWI.md"}},
 		{assistant.Claude, "", []string{"style.md", "KIWI.md"}},
 		{assistant.Claude, "echo other > app/CLAUDE.md", []string{"style.md", "AGENTS.md", "KIWI.md"}},
+		{assistant.Claude, "echo above > CLAUDE.md", []string{"style.md", "AGENTS.md", "KIWI.md"}},
+		{assistant.Claude, "mkdir .claude; echo mine > .claude/CLAUDE.md", []string{"style.md", "KIWI.md"}},
 		{assistant.Claude, "echo 'See @AGENTS.md' > app/CLAUDE.md", []string{"style.md", "KIWI.md"}},
 		{assistant.Gemini, "", []string{"style.md", "AGENTS.md", "KIWI.md"}},
 		{assistant.Gemini, "ln -s KIWI.md app/GEMINI.md", []string{"style.md", "AGENTS.md"}},

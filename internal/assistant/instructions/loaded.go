@@ -44,11 +44,13 @@ func ownFiles(h *home.Home, client assistant.Client, dirs []string) []string {
 	config, here := client.Dir(h), dirs[len(dirs)-1]
 	switch client {
 	case assistant.Claude:
-		own := existing(dirs, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+		// Any file of its own, in a folder however far up, makes it skip AGENTS.md.
+		users, above := filepath.Join(config, "CLAUDE.md"), between("/", here)
+		own := slices.DeleteFunc(existing(above, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"), func(path string) bool { return path == users })
 		if len(own) == 0 {
 			own = existing(dirs, agentsFile)
 		}
-		return append(own, filepath.Join(config, "CLAUDE.md"))
+		return append(own, users)
 	case assistant.Codex:
 		return existing(append(dirs, config), agentsFile)
 	case assistant.Gemini:

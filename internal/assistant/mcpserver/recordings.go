@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"shellmem/internal/about"
 	"shellmem/internal/assistant/instructions"
 	"shellmem/internal/brief"
 	"shellmem/internal/handover"
@@ -30,6 +31,9 @@ func addRecordingTools(s server) {
 		"Ranked search of recorded commands and their output, conversations, notes, the archive and the user's documentation. " +
 			"Takes words, a question, an id, an IP, a quoted phrase or a pasted error. Hits are short: pass one's id or FILE:LINE to output.", reads},
 		(*call).search)
+	add(s, tool{"about", "What was done about a topic",
+		"One consolidated answer on a topic, host or ticket: known fixes, references, open tasks and a dated timeline, each with its source.", reads},
+		(*call).about)
 	add(s, tool{"output", "Read a command's output",
 		"One item in full: a recorded command with its status and output, a conversation turn, or the passage of a note or document.", reads},
 		(*call).output)
@@ -121,6 +125,22 @@ func (c *call) search(ctx context.Context, args searchArgs) (string, error) {
 		return "Nothing matches. Try fewer or other words.", nil
 	}
 	return quote(found.Render(search.Layout{Home: c.home})+strings.Join(found.Notices, "\n"), "ask for fewer hits"), nil
+}
+
+type aboutArgs struct {
+	Topic string `json:"topic" jsonschema:"A few words, a host or a ticket such as GLPI#123."`
+}
+
+func (c *call) about(ctx context.Context, args aboutArgs) (string, error) {
+	q, err := c.query(args.Topic)
+	if err != nil {
+		return "", err
+	}
+	answer, err := about.Topic(ctx, c.home, c.projects, q)
+	if err != nil {
+		return "", err
+	}
+	return quote(answer.Text(search.Layout{Home: c.home, Width: maxResult})+strings.Join(answer.Notices, "\n"), "narrow the topic, or use search"), nil
 }
 
 type outputArgs struct {
