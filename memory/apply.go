@@ -59,14 +59,14 @@ func (d *Draft) applySession(summary *session.Summary) {
 		return
 	}
 	s := *summary
-	s.Facts = slices.DeleteFunc(slices.Clone(s.Facts), func(f session.Fact) bool { return d.tombs.removed(factKey(s.Session, f)) })
+	s.Facts = slices.DeleteFunc(slices.Clone(s.Facts), func(f session.Fact) bool { return d.tombs.removed(factKey(id, f)) })
 	if m := d.doc.ownerMark(); m.get(fieldArchived) != "" && m.get(fieldArchived) < s.Started.UTC().Format(time.RFC3339) {
 		d.doc.setOwnerMark(m.with(fieldArchived, ""))
 	}
 	lines := sessionLines(&s, d.doc.lang)
 	old := d.doc.byID[id]
 	if old == nil && d.aged(s.Ended) {
-		b := &block{form: formSession, lines: lines}
+		b := &block{form: formSession, lines: lines, entry: new(Entry)}
 		readSession(b)
 		b.entry.owner = d.project
 		d.leaving = append(d.leaving, b)
@@ -74,7 +74,7 @@ func (d *Draft) applySession(summary *session.Summary) {
 	}
 	var before []string
 	if old != nil {
-		before = old.keys()
+		before = slices.Clone(old.keys())
 	}
 	b := d.doc.addSession(lines)
 	// A fact that the new summary no longer has was not deleted by anyone.

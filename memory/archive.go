@@ -23,6 +23,7 @@ import (
 const (
 	runbookFolder = "_runbook"
 	globalFolder  = "_global"
+	monthLayout   = "2006-01"
 )
 
 func archiveName(p project.Project) string {
@@ -37,7 +38,7 @@ func (d *Draft) archiveLeaving() error {
 	name, host := archiveName(d.project), project.SafeName(d.home.Host)
 	notes := map[string][]*block{}
 	for _, b := range d.leaving {
-		month := day(cmp.Or(b.started(), b.entry.Date, d.now))[:len("2006-01")]
+		month := day(cmp.Or(b.started(), b.entry.Date, d.now))[:len(monthLayout)]
 		path := filepath.Join(name, name+"-"+month+"-"+host+".md")
 		if b.entry.Kind == KindFix {
 			path = filepath.Join(runbookFolder, name+"-runbook-"+host+".md")

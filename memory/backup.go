@@ -151,7 +151,7 @@ func (d *document) missingFrom(other *document) []Entry {
 	var missing []Entry
 	for _, b := range d.of() {
 		if same := other.byID[b.entry.ID]; !b.silent() && (same == nil || same.version() != b.version()) {
-			missing = append(missing, b.entry)
+			missing = append(missing, *b.entry)
 		}
 	}
 	return missing

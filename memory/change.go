@@ -60,7 +60,7 @@ func (c Change) String() string {
 
 func (d *Draft) change(b *block, action Action, old string) Change {
 	d.latest = b
-	e := b.entry
+	e := *b.entry
 	e.Path = d.file.path
 	return Change{Entry: e, Action: action, Old: old, Waiting: d.blocked != ""}
 }

@@ -87,6 +87,7 @@ func (d *Draft) commit() error {
 	switch {
 	case d.blocked != "":
 		d.notices = append(d.notices, "left alone, because "+d.blocked+"; its updates wait")
+		clear(d.listings)
 		d.held = append(d.held, d.project.ID)
 		if d.waiting || !bytes.Equal(data, d.base) {
 			if err := errors.Join(textfile.Write(d.waitingFile(d.project, ".base"), d.base), textfile.Write(d.waitingFile(d.project, ".md"), data)); err != nil {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"shellmem/internal/project"
+	"shellmem/internal/session"
 	"shellmem/internal/textfile"
 )
 
@@ -43,11 +44,16 @@ type block struct {
 	level int  // of a heading
 	known bool // a heading that names a section or a priority
 
-	entry  Entry // structure has at most an ID
-	mark   mark
-	edited bool // derived, and since changed by hand
-	twin   *block
+	entry   *Entry // structure has at most an ID
+	mark    mark
+	project session.ProjectID // that a line under "Active projects" is about
+	edited  bool              // derived, and since changed by hand
+	twin    *block
+
+	// Worked out on first need.
 	sum    string
+	parsed []fact
+	keyed  []string
 }
 
 // document is a Markdown file, cut into blocks that add up to its exact bytes.
@@ -58,6 +64,7 @@ type document struct {
 	lang    language
 	eol     string
 	bom     string
+	size    int  // as it was read
 	archive bool // sessions and notes run oldest first
 }
 
@@ -86,6 +93,7 @@ func encode(text, bom string) []byte {
 
 func (d *document) bytes() []byte {
 	var text strings.Builder
+	text.Grow(d.size + 1024)
 	open := false // the file's last line had no end, and now something follows it
 	for _, b := range d.blocks {
 		for _, line := range b.lines {
@@ -148,7 +156,7 @@ func (d *document) setOwnerMark(m mark) {
 
 // put inserts a new block before the one at the given index.
 func (d *document) put(at int, f form, where place, lines ...string) *block {
-	b := &block{form: f, place: where}
+	b := &block{form: f, place: where, entry: &nothing}
 	d.blocks = slices.Insert(d.blocks, at, b)
 	d.rewrite(b, lines...)
 	return b

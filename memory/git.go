@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path/filepath"
@@ -12,10 +13,10 @@ import (
 
 // conflictSides returns the two versions in a file that Git could not merge.
 func conflictSides(raw []byte) (ours, theirs []byte, found bool) {
-	text, _ := decode(raw)
-	if !strings.Contains(text, "<<<<<<<") {
+	if !bytes.Contains(raw, []byte("<<<<<<<")) {
 		return nil, nil, false
 	}
+	text, _ := decode(raw)
 	const both, first, ancestor, second = 0, 1, 2, 3
 	side := both
 	for line := range strings.Lines(text) {
@@ -58,7 +59,7 @@ func (d *Draft) gitIsBusy() bool {
 // lineage is the same for two versions of one entry in a file.
 func (d *document) lineage(b *block) string {
 	if b.form == formItem {
-		return cmp.Or(parseItem(b.lines[0], b.section).anchor, b.mark.get(fieldID), d.textID(b.entry))
+		return cmp.Or(parseItem(b.lines[0], b.section).anchor, b.mark.get(fieldID), d.textID(*b.entry))
 	}
 	return b.entry.ID
 }

@@ -48,7 +48,7 @@ func (d *document) end(from, level int) int {
 const anyLevel = 6
 
 func (d *document) putHeading(at int, where place, level int, known bool, lines ...string) *block {
-	b := &block{form: formHeading, place: where, level: level, known: known}
+	b := &block{form: formHeading, place: where, level: level, known: known, entry: &nothing}
 	b.heading, b.columns = b, nil
 	d.blocks = slices.Insert(d.blocks, at, b)
 	d.rewrite(b, lines...)

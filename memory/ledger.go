@@ -75,7 +75,7 @@ func (v *visit) ledger(p project.Project) (*ledger, error) {
 }
 
 func parseLedger(text string, now int64) (events map[string]event, lines int) {
-	events = make(map[string]event, len(text)/20)
+	events = make(map[string]event, strings.Count(text, "\n")*3/4)
 	for line := range strings.Lines(text) {
 		lines++
 		key, when, _ := strings.Cut(chomp(line), " ")
@@ -176,19 +176,20 @@ func (b *block) key() string {
 }
 
 func (b *block) keys() []string {
-	if b.entry.ID == "" || b.known {
-		return nil
+	if b.entry.ID == "" || b.known || b.keyed != nil {
+		return b.keyed
 	}
 	keys := []string{b.key()}
 	if b.form == formSession {
 		for _, f := range b.facts() {
 			if f.Kind != "" {
-				keys = append(keys, factKey(b.entry.Session, f.Fact))
+				keys = append(keys, factKey(b.entry.ID, f.Fact))
 			}
 		}
 	} else if !b.ours() {
 		keys = append(keys, b.version())
 	}
+	b.keyed = keys
 	return keys
 }
 

@@ -53,6 +53,7 @@ type Draft struct {
 	project project.Project
 	file    source
 	doc     *document
+	only    []Kind  // if only some sections were read
 	tombs   *ledger // loaded on first need
 
 	fresh    bool     // there is no file yet, and doc is only headings
@@ -82,14 +83,24 @@ func (v *visit) waitingFile(p project.Project, extension string) string {
 	return filepath.Join(v.home.Data("waiting"), string(p.ID)+extension)
 }
 
+func (v *visit) hasWaiting(p project.Project) bool {
+	return slices.Contains(v.list(v.home.Data("waiting")), string(p.ID)+".md")
+}
+
 // load reads a project's file, and merges into it whatever else belongs there.
-func (v *visit) load(p project.Project) (*Draft, error) {
+// With some kinds given, the draft is only for looking at those.
+func (v *visit) load(p project.Project, only ...Kind) (*Draft, error) {
 	file, err := readHot(v.Path(p))
 	if err != nil {
 		return nil, err
 	}
-	d := &Draft{visit: v, project: p, file: file, doc: parse(file.raw, p, v.lang)}
-	if ours, theirs, found := conflictSides(file.raw); found && d.inMerge() {
+	relatives := v.relatives(p)
+	ours, theirs, marked := conflictSides(file.raw)
+	if marked || relatives != nil || v.hasWaiting(p) {
+		only = nil
+	}
+	d := &Draft{visit: v, project: p, file: file, only: only, doc: parse(file.raw, p, v.lang, only...)}
+	if marked && d.inMerge() {
 		d.blocked, d.doc = "it is in an unfinished Git merge", parse(ours, p, v.lang)
 		if err := d.mergeIn(parse(theirs, p, v.lang)); err != nil {
 			return nil, err
@@ -101,7 +112,7 @@ func (v *visit) load(p project.Project) (*Draft, error) {
 	if d.fresh = d.foreign || len(bytes.TrimSpace(file.raw)) == 0; d.fresh {
 		d.doc = newDocument(p, v.lang)
 	}
-	for _, path := range v.relatives(p) {
+	for _, path := range relatives {
 		if err := d.takeCopy(path); err != nil {
 			return nil, err
 		}
@@ -146,19 +157,22 @@ func (v *visit) claimedByOther(p project.Project, doc *document) bool {
 // relatives are the other files that may hold a project's entries: conflict
 // copies, and files under a name that another machine gave it.
 func (v *visit) relatives(p project.Project) []string {
-	dir, own := filepath.Split(v.Path(p))
+	path := v.Path(p)
+	dir, own := filepath.Dir(path), filepath.Base(path)
 	extension := filepath.Ext(own)
 	known := []string{strings.TrimSuffix(own, extension)}
 	if p.ID != Global.ID {
 		known = v.projects.Aliases(p).Names
 	}
 	var paths []string
-	for _, name := range v.list(filepath.Clean(dir)) {
-		base, ok := strings.CutSuffix(name, extension)
-		if !ok || name == own || !slices.ContainsFunc(known, func(k string) bool { return strings.HasPrefix(base, k) }) {
-			continue
+	for _, name := range known[1:] {
+		if slices.Contains(v.list(dir), name+extension) {
+			paths = append(paths, filepath.Join(dir, name+extension))
 		}
-		if base, _ = cutConflict(base); slices.Contains(known, base) {
+	}
+	for _, name := range v.conflicted(dir) {
+		base, ok := strings.CutSuffix(name, extension)
+		if base, isCopy := cutConflict(base); ok && isCopy && name != own && slices.Contains(known, base) {
 			paths = append(paths, filepath.Join(dir, name))
 		}
 	}
@@ -228,6 +242,9 @@ func (d *document) mergeProperties(other *document) bool {
 
 // takeWaiting applies the updates that were made while the file was blocked.
 func (d *Draft) takeWaiting() error {
+	if !d.hasWaiting(d.project) {
+		return nil
+	}
 	updated, err := readSource(d.waitingFile(d.project, ".md"))
 	if err != nil || updated.raw == nil {
 		return err

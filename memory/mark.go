@@ -45,7 +45,10 @@ const markOpen, markClose = "<!-- shellmem ", "-->"
 
 // cutMark takes the mark out of a line.
 func cutMark(line string) (string, mark) {
-	at := strings.LastIndex(line, markOpen)
+	at := strings.LastIndexByte(line, '<')
+	if at >= 0 && !strings.HasPrefix(line[at:], markOpen) {
+		at = strings.LastIndex(line, markOpen)
+	}
 	if at < 0 || at > 0 && line[at-1] == '\\' {
 		return line, ""
 	}
@@ -57,13 +60,20 @@ func cutMark(line string) (string, mark) {
 }
 
 func (m mark) get(f field) string {
-	for pair := range strings.SplitSeq(string(m), " ") {
-		if len(pair) > len(f) && pair[len(f)] == '=' && pair[:len(f)] == string(f) {
-			value, _ := url.QueryUnescape(pair[len(f)+1:])
+	for rest := string(m); ; {
+		before, after, found := strings.Cut(rest, string(f))
+		if !found {
+			return ""
+		}
+		at := len(m) - len(rest) + len(before)
+		if rest = after; strings.HasPrefix(after, "=") && (at == 0 || m[at-1] == ' ') {
+			value, _, _ := strings.Cut(after[1:], " ")
+			if strings.IndexByte(value, '%') >= 0 || strings.IndexByte(value, '+') >= 0 {
+				value, _ = url.QueryUnescape(value)
+			}
 			return value
 		}
 	}
-	return ""
 }
 
 // with sets a field. An empty value takes it out.
@@ -94,7 +104,7 @@ func digest(parts ...string) string {
 		data = append(append(data, part...), 0)
 	}
 	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:idLength/2])
+	return string(hex.AppendEncode(buffer[:0], sum[:idLength/2]))
 }
 
 func isID(text string) bool {

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"shellmem/internal/markdown"
@@ -10,11 +11,12 @@ import (
 
 // read works out what a block's lines mean, and gives it an id of its own.
 func (d *document) read(b *block) {
-	b.entry, b.mark, b.edited, b.twin, b.sum = Entry{}, "", false, nil, ""
-	e, line := &b.entry, strings.TrimSpace(b.lines[0])
-	switch b.form {
-	case formBlank, formFront:
+	*b = block{lines: b.lines, form: b.form, place: b.place, level: b.level, known: b.known, entry: &nothing}
+	if b.form == formBlank || b.form == formFront {
 		return
+	}
+	e, line := new(Entry), strings.TrimSpace(b.lines[0])
+	switch b.entry = e; b.form {
 	case formOwner:
 		_, b.mark = cutMark(line)
 		return
@@ -45,7 +47,7 @@ func (d *document) read(b *block) {
 }
 
 func (d *document) readHeading(b *block) {
-	e := &b.entry
+	e := b.entry
 	e.Text = markdown.Plain(b.title())
 	switch {
 	case b.known:
@@ -69,7 +71,7 @@ func linesUnder(b *block) []string {
 
 func (d *document) readItem(b *block) {
 	it := parseItem(b.lines[0], b.section)
-	e := &b.entry
+	e := b.entry
 	e.Kind, e.Text, e.More = cmp.Or(b.section, KindOther), markdown.Plain(it.body), linesUnder(b)
 	e.Date, _ = parseDate(cmp.Or(it.mark.get(fieldDate), it.date, it.created), d.lang)
 	switch e.Kind {
@@ -88,7 +90,7 @@ func (d *document) readItem(b *block) {
 			e.Priority = 0
 		}
 	case KindProject:
-		e.Priority = it.priority()
+		e.Priority, b.project = it.priority(), session.ProjectID(it.mark.get(fieldProject))
 		name, _, _ := strings.Cut(e.Text, ": ")
 		e.Name = strings.Trim(name, "*[]: ")
 	case KindFix:
@@ -104,7 +106,7 @@ func (d *document) readItem(b *block) {
 }
 
 func (d *document) readRow(b *block) {
-	e := &b.entry
+	e := b.entry
 	row, m := parseRow(b.lines[0], b.layout())
 	text, credit := cutCredit(row[columnText])
 	e.Kind, e.Text, e.Solution = b.section, markdown.Plain(text), markdown.Plain(row[columnSolution])
@@ -128,7 +130,7 @@ func (d *document) readRow(b *block) {
 
 // attribute reads who an entry comes from, and how long it lasts.
 func (b *block) attribute(m mark, credit string, ttl lifetime) {
-	e := &b.entry
+	e := b.entry
 	b.mark, e.Author = m, session.User
 	if name, ok := strings.CutPrefix(credit, "via "); ok {
 		e.Author = session.Author(markdown.Plain(name))
@@ -150,7 +152,11 @@ func (b *block) attribute(m mark, credit string, ttl lifetime) {
 	}
 }
 
-func checksum(plain string) string { return digest(strings.Fields(plain)...)[:4] }
+// checksum ignores spacing, which formatters change.
+func checksum(plain string) string {
+	var words [32]string
+	return digest(slices.AppendSeq(words[:0], strings.FieldsSeq(plain))...)[:4]
+}
 
 // textID is the id of an entry that carries none: the same on every machine,
 // and for as long as it says the same.
@@ -171,7 +177,7 @@ func (d *document) textID(e Entry) string {
 }
 
 func (d *document) identify(b *block) {
-	e := &b.entry
+	e := b.entry
 	if holder := d.byID[e.ID]; holder != nil && e.Kind != "" && (gist(holder.entry.String()) == gist(e.String()) || holder.ours() && b.ours()) {
 		b.twin = holder // both sides of a Git conflict were kept
 	}

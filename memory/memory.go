@@ -103,6 +103,20 @@ func (v *visit) list(dir string) []string {
 	return found
 }
 
+// conflicted lists the files in a folder that may be conflict copies.
+func (v *visit) conflicted(dir string) []string {
+	found, ok := v.listings[dir+"/*"]
+	if !ok {
+		for _, name := range v.list(dir) {
+			if strings.Contains(name, "onflict") {
+				found = append(found, name)
+			}
+		}
+		v.listings[dir+"/*"] = found
+	}
+	return found
+}
+
 func (v *visit) hostDirs() []string {
 	top := filepath.Dir(project.HostDir(v.home))
 	dirs, ok := v.listings[top]

@@ -22,7 +22,7 @@ func mergeCopy(d, other *document, l *ledger) []string {
 	m.merge(other)
 	for _, b := range d.of(KindSession) {
 		if b.form == formSession {
-			d.dropFacts(b, func(f fact) bool { return !f.edited && l.removed(factKey(b.entry.Session, f.Fact)) })
+			d.dropFacts(b, func(f fact) bool { return !f.edited() && l.removed(factKey(b.entry.ID, f.Fact)) })
 		}
 	}
 	return m.notices
@@ -192,7 +192,8 @@ func foldTwins(d *document, l *ledger) {
 	m := merger{doc: d, stale: func(b *block) bool { return l.removed(b.version()) }}
 	for _, b := range d.of() {
 		if b.twin != nil && b.twin.lines != nil {
-			extra := *b
+			extra, entry := *b, *b.entry
+			extra.entry = &entry
 			d.remove(b)
 			if extra.entry.ID = b.twin.entry.ID; extra.version() != b.twin.version() {
 				m.reconcile(b.twin, &extra)

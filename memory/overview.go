@@ -61,8 +61,8 @@ func (d *Draft) addHistory(a activity) {
 func (d *Draft) projectLines(p project.Project) []*block {
 	ids := d.projects.Aliases(p).IDs
 	lines := slices.DeleteFunc(d.doc.of(KindProject), func(b *block) bool {
-		if id := b.mark.get(fieldProject); id != "" {
-			return !slices.Contains(ids, session.ProjectID(id))
+		if b.project != "" {
+			return !slices.Contains(ids, b.project)
 		}
 		return !strings.EqualFold(b.entry.Name, p.Name)
 	})

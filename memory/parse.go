@@ -10,30 +10,44 @@ import (
 
 // parse never fails: what it does not understand becomes text. The language is
 // that of the headings, and the given one if they do not tell.
-func parse(raw []byte, owner project.Project, lang language) *document {
+//
+// If some kinds are given, only their sections are read: such a document can
+// be looked at, but not changed or merged.
+func parse(raw []byte, owner project.Project, lang language, only ...Kind) *document {
 	text, bom := decode(raw)
 	lines := splitLines(text)
-	d := &document{owner: owner, lang: lang, bom: bom, eol: "\n", byID: make(map[string]*block, len(lines))}
+	d := &document{owner: owner, lang: lang, bom: bom, eol: "\n", size: len(text)}
 	if len(lines) > 0 && chomp(lines[0]) != lines[0] {
 		d.eol = lines[0][len(chomp(lines[0])):]
 	}
-	blocks := make([]block, 0, len(lines))
 	for at := 0; at < len(lines); {
 		f, n := measure(lines[at:], at == 0)
-		if f == formText && len(blocks) > 0 && strings.Contains(lines[at], "|") {
-			if above := blocks[len(blocks)-1].form; above == formTableHead || above == formRow {
+		if f == formText && len(d.blocks) > 0 && strings.Contains(lines[at], "|") {
+			if above := d.blocks[len(d.blocks)-1].form; above == formTableHead || above == formRow {
 				f, n = formRow, 1
 			}
 		}
-		blocks = append(blocks, block{form: f, lines: lines[at : at+n : at+n]})
-		d.blocks = append(d.blocks, &blocks[len(blocks)-1])
+		d.blocks = append(d.blocks, &block{form: f, lines: lines[at : at+n : at+n], entry: &nothing})
 		at += n
 	}
 	d.locate()
+	d.byID = make(map[string]*block, len(d.blocks)/2)
 	for _, b := range d.blocks {
-		d.read(b)
+		if only == nil || b.form == formHeading || b.form == formOwner || wanted(only, b.section) {
+			d.read(b)
+		}
 	}
 	return d
+}
+
+// nothing is the entry of a block that holds none. It is never written to.
+var nothing Entry
+
+// wanted reports whether a section may hold entries of the given kinds.
+func wanted(kinds []Kind, section Kind) bool {
+	// A task may be ticked, or unticked, where it stands.
+	return slices.Contains(kinds, section) || slices.Contains(kinds, KindOther) ||
+		section == KindTask && slices.Contains(kinds, KindDone) || section == KindDone && slices.Contains(kinds, KindTask)
 }
 
 func splitLines(text string) []string {
@@ -110,8 +124,13 @@ func isRule(line string) bool {
 }
 
 func indent(line string) int {
-	lead := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	return len(lead) + 3*strings.Count(lead, "\t")
+	width := 0
+	for i := 0; i < len(line) && (line[i] == ' ' || line[i] == '\t'); i++ {
+		if width++; line[i] == '\t' {
+			width += 3
+		}
+	}
+	return width
 }
 
 func headingLevel(line string) int {
@@ -130,6 +149,9 @@ func headingLevel(line string) int {
 
 // bulletOf returns a list item's marker with the space around it, or nothing.
 func bulletOf(line string) string {
+	if len(line) > 2 && line[:2] == "- " && line[2] > ' ' && line[2] != "\u00a0"[0] {
+		return line[:2]
+	}
 	rest := strings.TrimLeft(line, " \t")
 	markers := []string{"-", "*", "+", "•", "–"}
 	if number := strings.TrimLeft(rest, digits); number != rest {

@@ -17,13 +17,14 @@ func (b *Book) Read(p project.Project) (*File, error) { return b.visit().read(p)
 // still returns those that could be read.
 func (b *Book) All() ([]*File, error) { return b.Files(nil) }
 
-// Files is [Book.All] for the files in scope.
-func (b *Book) Files(scope []project.Project) ([]*File, error) {
+// Files is [Book.All] for the files in scope. If some kinds are given, the
+// others may be left out, which is quicker.
+func (b *Book) Files(scope []project.Project, only ...Kind) ([]*File, error) {
 	v := b.visit()
 	var files []*File
 	var failed error
 	for _, p := range v.scope(scope) {
-		if f, err := v.read(p); err != nil {
+		if f, err := v.read(p, only...); err != nil {
 			failed = errors.Join(failed, err)
 		} else {
 			files = append(files, f)
@@ -36,11 +37,13 @@ func (b *Book) Files(scope []project.Project) ([]*File, error) {
 // given sessions of that project are saved.
 func (b *Book) Preview(p project.Project, unsaved []session.Summary) (own, global *File, err error) {
 	v := b.visit()
-	load := v.open
-	if len(unsaved) == 0 {
-		load = v.load
+	var d *Draft
+	var err1 error
+	if len(unsaved) > 0 {
+		d, err1 = v.open(p)
+	} else {
+		d, err1 = v.load(p)
 	}
-	d, err1 := load(p)
 	g, err2 := v.load(Global)
 	if err := errors.Join(err1, err2); err != nil {
 		return nil, nil, err
@@ -55,8 +58,8 @@ func (b *Book) Preview(p project.Project, unsaved []session.Summary) (own, globa
 	return own, global, errors.Join(err1, err2)
 }
 
-func (v *visit) read(p project.Project) (*File, error) {
-	d, err := v.load(p)
+func (v *visit) read(p project.Project, only ...Kind) (*File, error) {
+	d, err := v.load(p, only...)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +84,7 @@ func (d *Draft) view() (*File, error) {
 			}
 		}
 	}
-	if d.project.ID == Global.ID {
+	if d.project.ID == Global.ID || d.only != nil && !slices.Contains(d.only, KindSession) {
 		return f, nil
 	}
 	sessions, err := d.lastSessions()
@@ -96,19 +99,21 @@ func (d *Draft) view() (*File, error) {
 
 // entries are what a reader sees in the document.
 func (d *document) entries(path string) []Entry {
-	entries := make([]Entry, 0, len(d.blocks))
+	entries := make([]Entry, 0, len(d.of()))
 	line := 1
 	for i, b := range d.blocks {
-		e := b.entry
-		e.Path, e.Line, e.Archived = path, line, d.archive
-		line += len(b.lines)
+		if line += len(b.lines); b.entry.ID == "" {
+			continue
+		}
+		e := *b.entry
+		e.Path, e.Line, e.Archived = path, line-len(b.lines), d.archive
 		switch {
 		case b.twin != nil && b.twin.version() == b.version():
 		case b.form == formSession:
 			var theirs []Entry
 			for _, f := range b.facts() {
 				text := plainLine(f.line)
-				if e.More = append(e.More, text); f.Kind == "" {
+				if e.More = append(slices.Grow(e.More, len(b.facts())-len(e.More)), text); f.Kind == "" {
 					theirs = append(theirs, Entry{
 						ID: e.ID, Kind: KindOther, Text: text, Heading: markdown.Plain(b.title()), Author: session.User,
 						Project: e.Project, Path: path, Line: e.Line, Archived: d.archive, owner: e.owner,

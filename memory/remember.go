@@ -71,7 +71,7 @@ func (b *Book) Remember(p project.Project, s Statement) (change Change, err erro
 		state := func(d *Draft) error {
 			c := understand(s.Text, s.As, ttl, d.doc.lang)
 			if !elsewhere && d.project.ID != Global.ID && c.earlier(d.doc) == nil {
-				global, err := v.load(Global)
+				global, err := v.load(Global, statedKinds()...)
 				if elsewhere = err == nil && c.earlier(global.doc) != nil; elsewhere || err != nil {
 					return err
 				}
@@ -143,9 +143,13 @@ func understand(text string, as Category, ttl lifetime, lang language) claim {
 	return c
 }
 
+func statedKinds() []Kind {
+	return []Kind{KindContext, KindReference, KindNote, KindDecision, KindRuledOut, KindFix}
+}
+
 // earlier returns the entry that the claim repeats or, failing that, supersedes.
 func (c claim) earlier(d *document) *block {
-	stated := d.of(KindContext, KindReference, KindNote, KindDecision, KindRuledOut, KindFix)
+	stated := d.of(statedKinds()...)
 	whole, said := gist(c.String()), gist(c.said)
 	at := slices.IndexFunc(stated, func(b *block) bool {
 		text := b.entry.String()

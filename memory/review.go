@@ -35,7 +35,7 @@ type Review []ReviewItem
 // Review lists the tasks by priority, those that are idle, the notes about to
 // expire, the dormant projects and the failures that were never resolved.
 func (b *Book) Review(scope []project.Project) (Review, error) {
-	files, err := b.Files(scope)
+	files, err := b.Files(scope, append(statedKinds(), KindTask, KindSession)...)
 	if err != nil {
 		return nil, err
 	}

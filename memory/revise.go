@@ -31,7 +31,7 @@ func (e *AmbiguousError) Error() string {
 // Find returns the one entry in scope, of the given kinds or any, that has an
 // id or a few words. A whole id is found in any project.
 func (b *Book) Find(scope []project.Project, idOrWords string, kinds ...Kind) (Entry, error) {
-	files, err := b.Files(scope)
+	files, err := b.Files(scope, kinds...)
 	if err != nil {
 		return Entry{}, err
 	}

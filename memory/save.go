@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"shellmem/internal/project"
@@ -51,7 +51,7 @@ func (v *visit) save(summaries []*session.Summary) (failed error) {
 	}
 	global := newDocument(Global, v.lang)
 	if slices.ContainsFunc(summaries, func(s *session.Summary) bool { return len(s.Notes)+len(s.Hosts) > 0 }) {
-		d, err := v.load(Global)
+		d, err := v.load(Global, append(statedKinds(), KindTask)...)
 		if err != nil {
 			return err
 		}
@@ -120,12 +120,11 @@ func look(path string) string {
 	if err != nil {
 		return "missing"
 	}
-	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	return strconv.FormatInt(info.Size(), 10) + " " + strconv.FormatInt(info.ModTime().UnixNano(), 10)
 }
 
 func (s *sweep) due(v *visit, p project.Project) bool {
-	return s.looks[string(p.ID)] != look(v.Path(p)) || len(v.relatives(p)) > 0 ||
-		slices.Contains(v.list(v.home.Data("waiting")), filepath.Base(v.waitingFile(p, ".md")))
+	return s.looks[string(p.ID)] != look(v.Path(p)) || len(v.relatives(p)) > 0 || v.hasWaiting(p)
 }
 
 func (s *sweep) done(v *visit, p project.Project, err error) {

@@ -60,7 +60,7 @@ func TestASummaryComesBackAsItWent(t *testing.T) {
 		doc := newDocument(Global, language(rapid.IntRange(0, 2).Draw(t, "language")))
 		doc.addSession(sessionLines(&s, doc.lang))
 		blocks := parse(doc.bytes(), Global, english).of()
-		if got := blocks[0].summary(); len(blocks) != 1 || !reflect.DeepEqual(got, s) || blocks[0].facts()[0].edited {
+		if got := blocks[0].summary(); len(blocks) != 1 || !reflect.DeepEqual(got, s) || blocks[0].facts()[0].edited() {
 			t.Fatalf("got  %+v\nwant %+v\n%s", got, s, doc.bytes())
 		}
 	})

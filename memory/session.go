@@ -70,7 +70,7 @@ func readSession(b *block) {
 	if !found && m.get(fieldSum) != checksum("") {
 		title = b.title()
 	}
-	b.entry = Entry{Kind: KindSession, Text: markdown.Plain(title), Tags: bracketed(markdown.Plain(about))}
+	*b.entry = Entry{Kind: KindSession, Text: markdown.Plain(title), Tags: bracketed(markdown.Plain(about))}
 	b.entry.Date, _ = time.Parse(time.RFC3339, m.get(fieldEnd))
 	b.attribute(m, "", unsaid)
 	b.entry.ID = sessionID(b.entry.Session)
@@ -84,27 +84,36 @@ func (b *block) started() time.Time {
 // fact is a line under a session. One that the person added has no kind.
 type fact struct {
 	session.Fact
-	line   string
-	edited bool
+	line string
+}
+
+func (f fact) edited() bool {
+	text, m := cutMark(f.line)
+	_, rest, _ := strings.Cut(text, ":")
+	return f.Kind == "" || m.get(fieldSum) != checksum(rest)
 }
 
 func (b *block) facts() []fact {
-	var facts []fact
-	for _, line := range b.lines[slices.IndexFunc(b.lines, isAbout)+1:] {
-		if !isBlank(line) {
-			facts = append(facts, parseFact(chomp(line)))
+	if b.parsed == nil {
+		lines := b.lines[slices.IndexFunc(b.lines, isAbout)+1:]
+		b.parsed = make([]fact, 0, len(lines))
+		for _, line := range lines {
+			if !isBlank(line) {
+				b.parsed = append(b.parsed, parseFact(chomp(line)))
+			}
 		}
 	}
-	return facts
+	return b.parsed
 }
 
 // factKey stays the same while a session that is still open adds to a fact's detail.
-func factKey(id session.ID, f session.Fact) string {
-	return keyFact + sessionID(id) + digest(string(f.Kind), ui.Line(cmp.Or(f.Command, f.Detail), 0))
+func factKey(entryID string, f session.Fact) string {
+	var words [32]string
+	return keyFact + entryID + digest(slices.AppendSeq(append(words[:0], string(f.Kind)), strings.FieldsSeq(cmp.Or(f.Command, f.Detail)))...)
 }
 
 func parseFact(line string) fact {
-	f := fact{line: line, edited: true}
+	f := fact{line: line}
 	text, m := cutMark(line[len(bulletOf(line)):])
 	label, rest, _ := strings.Cut(text, ":")
 	for _, l := range factLabels {
@@ -117,9 +126,9 @@ func parseFact(line string) fact {
 	if f.Kind == "" {
 		return f
 	}
-	f.Record, f.edited = session.ID(m.get(fieldRecord)), m.get(fieldSum) != checksum(rest)
+	f.Record = session.ID(m.get(fieldRecord))
 	spans := markdown.Spans(strings.TrimSpace(rest))
-	for steps, _ := strconv.Atoi(m.get(fieldSteps)); steps > 0 && len(spans) > 1 && spans[len(spans)-1].Code; steps-- {
+	for steps, _ := strconv.Atoi(cmp.Or(m.get(fieldSteps), "0")); steps > 0 && len(spans) > 1 && spans[len(spans)-1].Code; steps-- {
 		f.Fix, spans = slices.Insert(f.Fix, 0, spans[len(spans)-1].Text), spans[:len(spans)-1]
 		last := &spans[len(spans)-1]
 		if last.Text = strings.TrimSuffix(strings.TrimSuffix(last.Text, "→ "), " "); last.Text == "" {
@@ -215,6 +224,7 @@ func (b *block) summary() session.Summary {
 	}
 	for _, f := range b.facts() {
 		if f.Kind != "" {
+			s.Facts = slices.Grow(s.Facts, len(b.facts())-len(s.Facts))
 			s.Facts = append(s.Facts, f.Fact)
 		}
 	}
@@ -225,7 +235,7 @@ func (b *block) summary() session.Summary {
 // replaced, all but what the person wrote in it.
 func (d *document) addSession(lines []string) *block {
 	heading := d.section(KindSession)
-	fresh := &block{form: formSession, lines: slices.Clone(lines)}
+	fresh := &block{form: formSession, lines: slices.Clone(lines), entry: new(Entry)}
 	fresh.lines[0] = strings.Repeat("#", min(heading.level+1, anyLevel)) + " " + fresh.title()
 	readSession(fresh)
 	if old := d.byID[fresh.entry.ID]; old != nil && old.form == formSession {
@@ -247,12 +257,12 @@ func keepHandwriting(fresh, old *block) []string {
 	if old.edited {
 		lines[0] = old.lines[0]
 	}
-	id, facts := fresh.entry.Session, fresh.facts()
+	id, facts := fresh.entry.ID, slices.Clone(fresh.facts())
 	for _, f := range old.facts() {
 		same := func(other fact) bool {
-			return other.line == f.line || f.Kind != "" && !other.edited && factKey(id, other.Fact) == factKey(id, f.Fact)
+			return other.line == f.line || f.Kind != "" && !other.edited() && factKey(id, other.Fact) == factKey(id, f.Fact)
 		}
-		if !f.edited {
+		if !f.edited() {
 			continue
 		} else if at := slices.IndexFunc(facts, same); at >= 0 {
 			facts[at] = f

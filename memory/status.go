@@ -28,7 +28,7 @@ type Status struct {
 
 // Projects lists the projects that have a memory or were added, the most urgent first.
 func (b *Book) Projects() ([]Status, error) {
-	files, err := b.All()
+	files, err := b.Files(nil, KindTask, KindSession)
 	if err != nil {
 		return nil, err
 	}
@@ -53,17 +53,18 @@ func (b *Book) Status(p project.Project) (Status, error) {
 }
 
 func (v *visit) statuses(files []*File) ([]Status, error) {
-	global, err := v.load(Global)
+	global, err := v.load(Global, KindProject)
 	if err != nil {
 		return nil, err
 	}
-	for _, p := range v.projects.All() {
-		if len(global.projectLines(p)) > 0 && !slices.ContainsFunc(files, func(f *File) bool { return f.Project.ID == p.ID }) {
+	lines := global.doc.of(KindProject)
+	for _, line := range lines {
+		p, ok := v.projects.ByID(line.project)
+		if ok && !slices.ContainsFunc(files, func(f *File) bool { return f.Project.ID == p.ID }) {
 			files = append(files, &File{Project: p})
 		}
 	}
 	var all []Status
-	lines := global.doc.of(KindProject)
 	for _, f := range files {
 		p := f.Project
 		if p.ID == Global.ID {

@@ -64,7 +64,7 @@ func (d *Draft) addTask(text string, priority Priority, from origin) Change {
 
 // Tasks returns the pending tasks in scope, the most urgent first.
 func (b *Book) Tasks(scope []project.Project) ([]Entry, error) {
-	files, err := b.Files(scope)
+	files, err := b.Files(scope, KindTask)
 	return pending(files), err
 }
 

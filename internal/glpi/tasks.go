@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"shellmem/internal/project"
 	"shellmem/memory"
@@ -37,7 +38,7 @@ func readTasks(book *memory.Book) (tasks, error) {
 			}
 		}
 	}
-	done, err := book.Completed()
+	done, err := book.Completed(time.Time{})
 	for _, e := range done {
 		for _, id := range ticketIDs(e) {
 			t.done[id] = e

@@ -10,19 +10,19 @@ type Span struct {
 
 // Spans splits a line at its code spans and undoes the escapes outside them.
 func Spans(line string) []Span {
-	var spans []Span
-	var text strings.Builder
-	flush := func() {
-		if text.Len() > 0 {
-			spans = append(spans, Span{Text: text.String()})
-			text.Reset()
+	spans := make([]Span, 0, 2)
+	var unescaped []byte // the text before from, if it had escapes
+	from := 0
+	flush := func(to int) {
+		if text := string(unescaped) + line[from:to]; text != "" {
+			spans, unescaped = append(spans, Span{Text: text}), nil
 		}
 	}
 	for at := 0; at < len(line); at++ {
 		switch {
 		case line[at] == '\\' && at+1 < len(line) && isPunct(line[at+1]):
+			unescaped, from = append(unescaped, line[from:at]...), at+1
 			at++
-			text.WriteByte(line[at])
 		case line[at] == '`':
 			width := ticksAt(line, at)
 			if end := closingTicks(line, at+width, width); end >= 0 {
@@ -30,21 +30,23 @@ func Spans(line string) []Span {
 				if strings.TrimSpace(code) != "" && code[0] == ' ' && code[len(code)-1] == ' ' {
 					code = code[1 : len(code)-1]
 				}
-				flush()
-				spans, at = append(spans, Span{Text: code, Code: true}), end
-			} else {
-				text.WriteString(line[at : at+width])
+				flush(at)
+				spans, at, from = append(spans, Span{Text: code, Code: true}), end, end+width
 			}
 			at += width - 1
-		default:
-			text.WriteByte(line[at])
 		}
 	}
-	flush()
+	flush(len(line))
 	return spans
 }
 
-func ticksAt(line string, at int) int { return len(line) - at - len(strings.TrimLeft(line[at:], "`")) }
+func ticksAt(line string, at int) int {
+	n := 0
+	for at+n < len(line) && line[at+n] == '`' {
+		n++
+	}
+	return n
+}
 
 func closingTicks(line string, at, width int) int {
 	for ; at < len(line); at++ {
@@ -59,10 +61,11 @@ func closingTicks(line string, at, width int) int {
 
 // Plain is the reverse of [Text], [Inline] and [Code]. Other markup is left as it is.
 func Plain(line string) string {
-	if !strings.ContainsAny(line, "\\`") {
+	if strings.IndexByte(line, '\\') < 0 && strings.IndexByte(line, '`') < 0 {
 		return line
 	}
 	var b strings.Builder
+	b.Grow(len(line))
 	for _, s := range Spans(line) {
 		b.WriteString(s.Text)
 	}

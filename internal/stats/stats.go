@@ -45,7 +45,7 @@ func Collect(h *home.Home, projects *project.Registry, only *project.Project, we
 	if err != nil {
 		return nil, err
 	}
-	done, err := memory.Open(h, projects).Completed()
+	done, err := memory.Open(h, projects).Completed(since)
 	if report.Partial = errors.Is(err, memory.ErrUnreachable); err != nil && !report.Partial {
 		return nil, err
 	}
