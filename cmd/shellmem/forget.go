@@ -63,9 +63,10 @@ func (c *forgetCmd) Run(console *ui.Console, h *home.Home, projects *project.Reg
 	if c.DryRun {
 		return nil
 	}
-	// With nothing found there is nothing to ask about, but replaced or damaged
-	// data, which no search reads, may still hold the text.
-	if !c.Yes && !plan.Empty() {
+	if !c.Yes && plan.Empty() {
+		console.Printf("With --yes, replaced data and set-aside stores, which this did not search, are scrubbed too.\n")
+		return unreached(plan)
+	} else if !c.Yes {
 		if err := console.Confirm("Remove this for good?"); err != nil {
 			return err
 		}
@@ -84,10 +85,14 @@ func (c *forgetCmd) Run(console *ui.Console, h *home.Home, projects *project.Reg
 	for _, place := range forget.Elsewhere(h) {
 		console.Printf("  %s\n", ui.Line(place, 0))
 	}
-	if len(plan.Unreached) > 0 {
-		return fmt.Errorf("these may still hold it:\n  %s\nrun the same command again once they can be reached", strings.Join(plan.Unreached, "\n  "))
+	return unreached(plan)
+}
+
+func unreached(plan *forget.Plan) error {
+	if len(plan.Unreached) == 0 {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("these may still hold it:\n  %s", strings.Join(plan.Unreached, "\n  "))
 }
 
 func (c *forgetCmd) target(console *ui.Console, h *home.Home, projects *project.Registry) (t forget.Target, err error) {

@@ -84,6 +84,23 @@ func TestAFailureThatALaterSessionGotPastIsNotFailing(t *testing.T) {
 	expect(t, recall(user, root, Budget{}).Markdown(), "Open session", "terraform apply", "!Failing")
 }
 
+func TestALongOrResumedSessionKeepsItsSavedPart(t *testing.T) {
+	for _, resumed := range []bool{false, true} {
+		user := testhome.New(t)
+		root := user.Repo("vpn")
+		day := workday(root, ago(20))
+		day[0].Output, day[2].Output = strings.Repeat("x\n", rereadBytes/2), strings.Repeat("y\n", rereadBytes/2)
+		later := testhome.Commands(day[0].Session, root, ago(1), "curl https://vpn.test => 0 ok", "helm upgrade gw .")
+		if user.Open(day); resumed {
+			user.Ended(day)
+			later[0].Author, later[1].Author = "claude", "claude"
+		}
+		testhome.Must(save.Now(user.Home()))
+		user.Open(later)
+		expect(t, recall(user, root, Budget{}).Markdown(), "acme-prod", "rollout restart", "helm upgrade", "8 commands", "!Failing")
+	}
+}
+
 func TestEachWorktreeHasItsOwnState(t *testing.T) {
 	user := testhome.New(t)
 	root, linked := user.Repo("vpn"), user.Path("hotfix")

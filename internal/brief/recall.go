@@ -8,10 +8,8 @@ import (
 	"shellmem/internal/home"
 	"shellmem/internal/journal"
 	"shellmem/internal/project"
-	"shellmem/internal/records"
 	"shellmem/internal/session"
 	"shellmem/memory"
-	"shellmem/summarize"
 )
 
 // Request says which briefing is wanted.
@@ -75,61 +73,17 @@ func look(h *home.Home, projects *project.Registry, req Request, worth func(jour
 			break
 		}
 	}
+	book := memory.Open(h, projects)
 	// Journals first: a save that ends meanwhile has then reached the files.
-	unsaved, err := v.unsaved(h, worth)
+	unsaved, err := v.unsaved(h, book, worth)
 	if err != nil {
 		return nil, err
 	}
-	if v.local, v.global, err = memory.Open(h, projects).Preview(req.Project, unsaved); err != nil {
+	if v.local, v.global, err = book.Preview(req.Project, unsaved); err != nil {
 		return nil, err
 	}
 	v.sessions = slices.DeleteFunc(slices.Clone(v.local.Sessions), func(s session.Summary) bool { return s.Session == req.Without && s.Session != "" })
 	return v, nil
-}
-
-func (v *view) unsaved(h *home.Home, worth func(journal.Status) bool) ([]session.Summary, error) {
-	journals, err := journal.List(h.JournalDir())
-	if err != nil {
-		return nil, err
-	}
-	wanted := func(root string) bool { return v.Overview || v.projects.At(root).ID == v.Project.ID }
-	var here []session.Summary
-	for _, j := range journals {
-		status, err := j.Status()
-		if v.open[j.Session] = err == nil && !status.Ended; err != nil || status.Saved && !status.Ended || !worth(status) {
-			continue
-		}
-		list, err := news(j, wanted)
-		if records.Unreadable(err) {
-			return nil, err
-		}
-		for i := range list {
-			p := v.projects.At(list[i].Project)
-			list[i].ProjectID, v.names[p.ID] = p.ID, p.Name
-		}
-		for _, s := range summarize.Session(list) {
-			if s.Project == v.Project.ID {
-				here = append(here, s)
-			} else if !s.Trivial() {
-				v.elsewhere = append(v.elsewhere, s)
-			}
-		}
-	}
-	return here, nil
-}
-
-// news returns a journal's wanted records, or none if the hot files already
-// say all that they would: the usual case, which then costs only a glance.
-func news(j journal.Journal, wanted func(root string) bool) ([]session.Record, error) {
-	unsaved, err := j.ReadUnsaved(wanted)
-	if err != nil || !slices.ContainsFunc(unsaved, func(r session.Record) bool { return r.State != session.Running || !records.Own(&r) }) {
-		return nil, err
-	}
-	c, err := j.ReadProjects(wanted)
-	if err != nil {
-		return nil, err
-	}
-	return c.Records, nil
 }
 
 func (v *view) title(h *home.Home) phrase {

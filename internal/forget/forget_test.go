@@ -131,6 +131,9 @@ func TestNoFileKeepsTheBytes(t *testing.T) {
 			if left := holders(t, h.DataDir, canary); left != nil {
 				t.Errorf("still held by %v", left)
 			}
+			if left := holders(t, h.DataDir, "leaky"); name == "project" && left != nil {
+				t.Errorf("the project's name is still held by %v", left)
+			}
 			want, files := 1, []string{"memory/projects/other.md"}
 			if name == "text" || name == "records" {
 				want, files = 5, append(files, "memory/projects/leaky.md", "archive/")

@@ -19,11 +19,12 @@ const abandonedAfter = 6 * time.Hour
 
 // Status is what can be told about a journal without reading its records.
 type Status struct {
-	Ended    bool // by its end mark, its recorder's death, or long silence
-	Saved    bool // nothing was appended since the last save
-	Held     bool // its recorder is alive
-	Modified time.Time
-	Size     int64
+	Ended     bool // by its end mark, its recorder's death, or long silence
+	Saved     bool // nothing was appended since the last save
+	Held      bool // its recorder is alive
+	Modified  time.Time
+	Size      int64
+	SavedSize int64 // of Size, what has been saved
 
 	head header
 	file fs.FileInfo
@@ -67,7 +68,7 @@ func (j Journal) status(f *os.File) (Status, error) {
 	if head.Saved < 0 || head.Saved > info.Size() {
 		head.Saved = 0 // a power cut kept the offset and lost the lines
 	}
-	s := Status{Held: held, Modified: info.ModTime(), Size: info.Size(), head: head, file: info}
+	s := Status{Held: held, Modified: info.ModTime(), Size: info.Size(), SavedSize: head.Saved, head: head, file: info}
 	s.Saved = head.Saved > 0 && head.Saved == s.Size
 	s.Ended = !held && (head.Recorded || time.Since(s.Modified) > abandonedAfter) || endsWithMark(f, s.Size)
 	return s, nil

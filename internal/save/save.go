@@ -73,6 +73,9 @@ type work struct {
 	err       error
 }
 
+// Projects is the registry as it is during the turn.
+func (t *Turn) Projects() *project.Registry { return t.projects }
+
 // Redo has the next save summarize sessions again from what the store then holds.
 func (t *Turn) Redo(sessions []session.ID) error { return stateOf(t.home).redo.add(sessions) }
 
