@@ -1,7 +1,6 @@
 package summarize
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,36 +24,8 @@ type draft struct {
 	order    int
 }
 
-// An entry is a fact that later steps may still repeat or replace.
-type entry struct {
-	session.Fact
-	step   *step
-	order  int
-	weight int // the heavier stay when there are too many
-	times  int
-	was    string // what an earlier run showed
-}
-
-type entryKey struct {
-	kind session.FactKind
-	text string
-}
-
 // longestPause is the most that one wait or one command adds to the time at work.
 const longestPause = 30 * time.Minute
-
-// Weights of entries.
-const (
-	minor = iota
-	ordinary
-	major
-)
-
-// mostFacts bounds each kind of fact, in the order that a briefing shows them.
-var mostFacts = [...]struct {
-	kind session.FactKind
-	most int
-}{{session.FactLeftOff, 5}, {session.FactFailing, 8}, {session.FactFixed, 8}, {session.FactChecked, 15}, {session.FactDid, 20}}
 
 type drafts struct {
 	list []*draft
@@ -182,7 +153,7 @@ func (d *draft) addDone(s *step) {
 	if !rest {
 		return
 	}
-	fact, weight := session.Fact{Kind: session.FactDid, Command: s.shown(), Detail: s.showed()}, ordinary
+	fact, weight := session.Fact{Kind: session.FactDid, Command: s.shown()}, ordinary
 	if committed {
 		fact.Command = short(s.main.text, commandWidth) // the commit has a line of its own
 	}
@@ -191,17 +162,15 @@ func (d *draft) addDone(s *step) {
 		return
 	case c.effect == look || c.verb == "plan":
 		fact.Kind = session.FactChecked
-		if !c.tool.anywhere && c.tool.reach == "" && s.outcome != saidNo || fact.Detail == "" {
+		if !c.tool.anywhere && c.tool.reach == "" && s.outcome != saidNo || s.Output == "" && s.outcome != saidNo {
 			weight = minor // reading one's own files
 		}
-	case c.effect == check && s.outcome == passed:
-		fact.Detail = cmp.Or(fact.Detail, "passed")
 	case c.effect == choose, c.effect >= permit && c.tool.tag == "" && c.tool != &unknownTool:
 		weight = minor
 	case c.effect >= permit:
 		weight = major
 	}
-	d.put(fact.Command, weight, s, fact)
+	d.put(fact.Command, weight, s, fact).unread = true
 }
 
 func (d *draft) addEdits(s *step, files []string) {
@@ -219,51 +188,11 @@ func (d *draft) addEdits(s *step, files []string) {
 	d.put("\nedits", major, s, session.Fact{Kind: session.FactDid, Detail: detail})
 }
 
-// put adds a fact, or replaces the one that it repeats.
-func (d *draft) put(text string, weight int, s *step, fact session.Fact) *entry {
-	key := entryKey{fact.Kind, text}
-	e := d.byKey[key]
-	if e == nil {
-		e = &entry{}
-		d.entries, d.byKey[key] = append(d.entries, e), e
-	} else if e.was == "" && e.Detail != fact.Detail {
-		e.was = e.Detail
-	}
-	d.order++
-	fact.Record = s.ID
-	e.Fact, e.step, e.weight, e.order = fact, s, weight, d.order
-	e.times++
-	return e
-}
-
-func (d *draft) drop(kind session.FactKind, text string) {
-	if e := d.byKey[entryKey{kind, text}]; e != nil {
-		e.Kind = ""
-		delete(d.byKey, entryKey{kind, text})
-	}
-}
-
-// kept returns the entries of one kind that fit, in the order they happened.
-func (d *draft) kept(kind session.FactKind, most int) []*entry {
-	entries := slices.DeleteFunc(slices.Clone(d.entries), func(e *entry) bool { return e.Kind != kind })
-	slices.SortFunc(entries, func(a, b *entry) int { return cmp.Or(b.weight-a.weight, b.order-a.order) })
-	entries = entries[:min(len(entries), most)]
-	slices.SortFunc(entries, func(a, b *entry) int { return a.order - b.order })
-	return entries
-}
-
 func (d *draft) finish() session.Summary {
 	d.Facts, d.Hosts = d.places.facts(), d.places.hosts
 	for _, limit := range mostFacts {
 		for _, e := range d.kept(limit.kind, limit.most) {
-			fact := e.Fact
-			switch {
-			case e.Kind == session.FactChecked && e.was != "" && e.was != e.Detail && !strings.HasSuffix(e.was, " lines"):
-				fact.Detail = joined(" ", e.Detail, "(was "+short(e.was, detailWidth/2)+")")
-			case e.Kind == session.FactDid && e.times > 1 && e.Command != "":
-				fact.Detail = joined(" ", e.Detail, fmt.Sprintf("(%d times)", e.times))
-			}
-			d.Facts = append(d.Facts, fact)
+			d.Facts = append(d.Facts, e.fact())
 		}
 	}
 	d.Facts = append(d.Facts, d.exchanges()...)

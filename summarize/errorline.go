@@ -1,6 +1,8 @@
 package summarize
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"shellmem/internal/cmdline"
@@ -34,6 +36,9 @@ func findComplaint(output string) complaint {
 	var best complaint
 	at, inTraceback := -1, false
 	for i, raw := range lines {
+		if !inTraceback && !suspect(raw) {
+			continue
+		}
 		c := judge(raw)
 		indented := raw[0] == ' ' || raw[0] == '\t'
 		switch {
@@ -67,20 +72,34 @@ func isHeading(line string) bool {
 	return strings.HasSuffix(line, ":") && strings.Count(line, " ") < 6
 }
 
-// lastWords stands in when nothing looks like an error: a short output is
-// all about the failure, and a long one ends with it.
+// lastWords stands in when nothing looks like an error: a program that gives
+// up tends to say why in its last sentence.
 func lastWords(lines []string) complaint {
+	const reach, sentence = 8, 3
 	for _, line := range lines[:min(len(lines), 3)] {
 		if startsAny(line, "usage:", "Usage:") {
 			return complaint{line: undecorated(lines[0]), symptom: misuse}
 		}
 	}
-	for i := len(lines) - 1; i >= 0; i-- {
-		if line := undecorated(lines[i]); len(alphanumerics(line)) > 0 && !isAside(strings.ToLower(line)) {
+	var last string
+	for _, raw := range slices.Backward(lines[max(len(lines)-reach, 0):]) {
+		line := undecorated(session.Prefix(raw, longestError))
+		if len(alphanumerics(line)) == 0 || isAside(strings.ToLower(line)) {
+			continue
+		}
+		if strings.Count(line, " ") >= sentence {
 			return complaint{line: line}
 		}
+		last = cmp.Or(last, line)
 	}
-	return complaint{}
+	return complaint{line: last}
+}
+
+// suspect is the quick test that spares [judge] nearly every line of a long output.
+func suspect(raw string) bool {
+	raw = session.Prefix(raw, longestError)
+	_, worded := scan(raw)
+	return worded || startsAny(raw, "E ", "E:", "Traceback", "curl: ", " ! [") || containsAny(raw, "Error", "Exception", "*** ", "●") || hasSourcePosition(strings.TrimSpace(raw))
 }
 
 // judge scores one line of output.
@@ -173,7 +192,7 @@ func isBoilerplate(lower string) bool {
 	return containsAny(lower, "failed to push some refs", "could not read from remote", "could not compile",
 		"aborting due to", "subprocess-exited-with-error", "complete log of this run", "error collecting",
 		"importerror while", "during collection", "planning failed", "ld returned", "test failed, to rerun",
-		"please make sure you have", "[setup failed]")
+		"please make sure you have", "[setup failed]", "exiting now", "due to previous error")
 }
 
 func isKubeLog(raw string) bool {

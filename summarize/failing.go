@@ -11,7 +11,7 @@ import (
 
 // addTrouble writes a trouble into the summary of the given session, if that had a part in it.
 func (ds drafts) addTrouble(tr *trouble, id session.ID) {
-	if tr.misspelt() {
+	if !tr.involves(id) || tr.misspelt() {
 		return
 	}
 	f := tr.last
@@ -69,7 +69,7 @@ func (d *draft) addFailing(tr *trouble) {
 		weight = major
 	}
 	e := d.put(key, weight, s, fact)
-	e.times, e.was, e.order = tries, "", s.index
+	e.times, e.order = tries, s.index
 }
 
 func (d *draft) addFixed(tr *trouble, commands []string) {
@@ -130,4 +130,9 @@ func fitsAnyName(f *step, solution string) bool {
 	return !slices.ContainsFunc(callsIn(solution, cmdline.Parse(solution), 0), func(c *call) bool {
 		return c.family != f.main.family || len(without(c.operands, f.main.operands)) > 0
 	})
+}
+
+func (tr *trouble) involves(id session.ID) bool {
+	return tr.first.Session == id || tr.last.Session == id || tr.ended != nil && tr.ended.Session == id ||
+		slices.ContainsFunc(tr.deeds, func(d deed) bool { return d.step.Session == id })
 }

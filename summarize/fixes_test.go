@@ -116,7 +116,7 @@ func TestSignatures(t *testing.T) {
 
 func TestWhatIsAFailure(t *testing.T) {
 	for transcript, want := range map[string]bool{
-		"$ grep x log\n[1]":                                   false,
+		"$ grep x log\n[1]": false,
 		"$ grep x nosuch\ngrep: nosuch: No such file\n[2]":    true,
 		"$ kubectl get pods | grep web\n[1]":                  false,
 		"$ kubectl get pods | grep web\nerror: x denied\n[1]": true,

@@ -49,6 +49,9 @@ func relate(f, later *step, c *call) relation {
 	if c.verb == "push" && c.family == "git" && later.Context[session.GitBranch] != f.Context[session.GitBranch] && len(tried.operands) < 2 {
 		return unrelated
 	}
+	if c.verb != tried.verb && !near && !symptom.external() && c.verb != "apply" {
+		return unrelated
+	}
 	// Passing somewhere else says nothing, unless being in the wrong place was the trouble.
 	here, there := f.place.within(tried), contextPlace(later.Context).with(c.named).within(c)
 	if here.conflicts(there) && (tried.named.conflicts(c.named) || !(symptom.external() || symptom == denied || symptom == missing)) {
@@ -216,7 +219,7 @@ func correction(f *step, c *call) bool {
 	case symptom <= missing && len(without(before, after)) > 0 && missingProgram(f.complaint.line) != f.main.Name && !superseded(f, c):
 		// Words were swapped until the syntax was right.
 		return f.main.tool.reach != "" && symptom != misuse || strings.Contains(f.Output, " "+added[0]) && symptom != misuse
-	case symptom == misuse && c.PipedIn:
+	case symptom <= missing && c.PipedIn && f.main.tool.tag == "":
 		return false
 	}
 	return len(added) <= longestCorrection

@@ -29,6 +29,8 @@ func (s *step) showed() string {
 		}
 	case c.effect == look && strings.Contains(c.verb, "log") && c.family != "git":
 		text = readLog(c, s.Output)
+	case c.effect == check && s.outcome == passed && c.verb != "plan":
+		text = "passed"
 	case c.effect == look:
 		text = readAny(s.Output)
 	case c.effect == run || c.effect == change && c.tool.reach != "":
@@ -90,7 +92,9 @@ func readTable(output string) string {
 			states = append(states, fields[0])
 		}
 	}
-	well := func(state string) bool { return cmdline.Among(strings.ToLower(state), "running ready active bound deployed") }
+	well := func(state string) bool {
+		return cmdline.Among(strings.ToLower(state), "running ready active bound deployed")
+	}
 	i := slices.IndexFunc(states, well)
 	if i < 0 {
 		return tally(states)
@@ -122,6 +126,9 @@ func readLog(_ *call, output string) string {
 	lines := edges(output, 0, 300)
 	var worst complaint
 	for _, line := range lines {
+		if !suspect(line) {
+			continue
+		}
 		if c := judge(line); c.score >= max(worst.score, 2) {
 			worst = c
 		}

@@ -1,19 +1,12 @@
 package summarize
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"shellmem/internal/cmdline"
 )
-
-// A deed is a call that changed something, and may have been a remedy.
-type deed struct {
-	step *step
-	*call
-}
 
 // Degrees of evidence that a deed is what cured an error.
 const (
@@ -47,6 +40,9 @@ const longestFix = 4
 // remedies picks, from what was changed between a failure and the success,
 // what had a part in it. An empty answer means that we cannot tell.
 func remedies(f *step, deeds []deed) []deed {
+	if len(deeds) == 0 {
+		return nil
+	}
 	clues := cluesOf(f)
 	scores := make([]int, len(deeds))
 	best, ownEdit, candidates := irrelevant, false, 0
@@ -62,7 +58,7 @@ func remedies(f *step, deeds []deed) []deed {
 		needed = evident
 	case ownEdit, symptom == transient:
 		needed = likely
-	case len(deeds) > 0 && deeds[len(deeds)-1].step.Started.Sub(f.Started) > longHunt:
+	case deeds[len(deeds)-1].step.Started.Sub(f.Started) > longHunt:
 		needed = likely
 	case candidates > 1, f.main.effect == check && symptom <= vague:
 		needed = kindred
@@ -163,106 +159,10 @@ func evidence(f *step, d deed, k clues) int {
 		return likely
 	case symptom == loggedOut && c.effect != edit, symptom == missing && c.effect == remove && !sameTool:
 		return irrelevant
-	case sameTool, suited, c.effect == edit, symptom == unreachable && (c.effect == change && d.tool.reach != "" || d.Background):
+	case sameTool, suited, c.effect == edit, d.configures(f.main), symptom == unreachable && (c.effect == change && d.tool.reach != "" || d.Background):
 		return kindred
 	case c.effect == choose || c.effect == login || elsewhere || symptom > vague && d.tool != &unknownTool && d.family != "make":
 		return irrelevant
 	}
 	return possible
-}
-
-// fileShufflers act on nothing but the files that they name.
-const fileShufflers = "cp mv ln mkdir touch rm rmdir tar zip gzip chmod chown chgrp"
-
-// clearsCache reports whether the deed throws away what a tool would make again.
-func (d deed) clearsCache() bool {
-	return d.effect == remove && d.Name == "rm" && slices.ContainsFunc(d.operands, func(file string) bool {
-		return containsAny(file, "node_modules", ".terraform", "venv", "cache", "vendor", "-lock.", ".lock")
-	})
-}
-
-// shares reports whether the deed names something that the error names.
-func (d deed) shares(k clues) bool {
-	// An id is telling wherever in the output it stands.
-	if slices.ContainsFunc(d.operands, func(word string) bool {
-		return (isGenerated(word) || isNumber(word) && len(word) > 3) && strings.Contains(k.output, strings.ToLower(word))
-	}) {
-		return true
-	}
-	words := tellingWords(strings.Join(append(d.Argv(), d.files...), " "))
-	for _, a := range d.Assigns {
-		words = append(words, tellingWords(a.Name)...)
-	}
-	if d.effect == install {
-		words = append(words, d.operands...) // "jq" is short, but it is the whole point
-	}
-	verb := alphanumerics(d.verb)
-	for _, word := range words {
-		if slices.Contains(verb, word) && d.family != "make" {
-			continue
-		}
-		for _, name := range k.names {
-			// Packages wrap the name that they provide: pyyaml, libssl-dev, postgresql.
-			if word == name || (d.effect == install || d.effect == start) && min(len(name), len(word)) > 3 && (strings.Contains(word, name) || strings.Contains(name, word)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// mayServe reports whether a login or a setting could bear on the failed tool:
-// a new Azure token does nothing for ssh, nor $EDITOR for anything.
-func (d deed) mayServe(f *step) bool {
-	if d.effect != login && d.effect != choose || d.family == f.main.family {
-		return true
-	}
-	about := strings.ToLower(f.complaint.line + " " + f.main.Name + " " + f.main.tool.tag + " " + f.main.tool.reach)
-	switch {
-	case len(d.Assigns) > 0 && d.tool.reach == "", d.Name == "unset":
-		name := d.operand(0)
-		if len(d.Assigns) > 0 {
-			name = d.Assigns[0].Name
-		}
-		name = strings.ToLower(name)
-		return containsAny(name, "path", "proxy", "token", "cert", "ssl", "key", "pass", "url", "host", "home") && f.complaint.symptom != exhausted ||
-			strings.HasPrefix(name, "aws") && containsAny(about, "profile", "cluster") ||
-			len(name) > 3 && strings.Contains(about, name[:4])
-	case strings.HasPrefix(d.Name, "ssh"):
-		return containsAny(about, "ssh", "publickey")
-	case d.effect == login && d.tool.reach != "":
-		// Clusters and registries take their credentials from a cloud.
-		return containsAny(about, d.tool.reach, "cluster", "docker", d.tool.tag, "sso")
-	case d.tool.reach != "":
-		return strings.Contains(about, d.tool.reach)
-	}
-	return d.family != "git"
-}
-
-// editsOwnCode tells a project's source from the settings of the machine.
-func (d deed) editsOwnCode() bool {
-	return d.effect == edit && d.inner == nil && !slices.ContainsFunc(d.files, func(file string) bool {
-		name := path.Base(file)
-		return d.outside(file) || startsAny(name, ".env", ".npmrc", ".tool-versions")
-	})
-}
-
-func (d deed) outsideProject() bool {
-	return slices.ContainsFunc(append(d.Argv(), d.files...), d.outside)
-}
-
-// outside reports whether a file lies beyond the project that the deed was done in.
-func (d deed) outside(file string) bool {
-	if startsAny(file, "~/.", "$HOME/.") {
-		return true
-	}
-	if !path.IsAbs(file) {
-		file = path.Join(d.step.Cwd, file)
-	}
-	root := d.step.Project
-	if root == "" {
-		root = d.step.Cwd
-	}
-	rest, inside := strings.CutPrefix(file, root+"/")
-	return !inside || strings.HasPrefix(file, "/etc/") || startsAny(rest, ".ssh/", ".aws/", ".kube/", ".config/", ".docker/")
 }

@@ -28,6 +28,9 @@ const connectives = "is are was has have had does did not no name named with wit
 // those even where they name what is missing.
 func signature(c complaint, program string, own []string, broad bool) string {
 	words := essence(c, own, broad)
+	if len(words) == 0 {
+		return ""
+	}
 	// So few words could come from any program, for any reason.
 	if broad || len(words) < 4 || c.score <= scoreWrapUp {
 		words = append(words, program)
@@ -131,7 +134,7 @@ func missingProgram(line string) string {
 	if !ok && startsAny(line, "make: ", "env: ", "/usr/bin/env: ") {
 		rest, ok = strings.CutSuffix(line, ": No such file or directory")
 	}
-	if !ok {
+	if !ok || strings.Contains(rest, `\r`) { // there the line ends are at fault
 		return ""
 	}
 	return strings.Trim(rest[strings.LastIndexByte(rest, ' ')+1:], "'‘’")

@@ -16,7 +16,11 @@ import (
 // Session summarizes the records of one session, in the order they started.
 // It returns one summary for each project, in order of first appearance.
 func Session(records []session.Record) []session.Summary {
-	return WithOthers(records, nil).Summaries
+	if len(records) == 0 {
+		return nil
+	}
+	own := stepsOf(records)
+	return summaries(records, own, track(own))
 }
 
 // A Result is what a session teaches.
@@ -25,36 +29,38 @@ type Result struct {
 	// Trials are the attempts at a fix in which the session took part.
 	Trials []Trial
 	// Trail is as much of the session as [WithOthers] needs to link it with others.
-	Trail []session.Record
+	Trail []*Footprint
 }
 
 // WithOthers is [Session] given the trails of other sessions, so that a failure in
 // one terminal can be matched with its fix in another.
-func WithOthers(records, others []session.Record) Result {
+func WithOthers(records []session.Record, others []*Footprint) Result {
 	if len(records) == 0 {
 		return Result{}
 	}
 	own := stepsOf(records)
-	all := slices.Concat(stepsOf(others), own)
-	if len(others) > 0 {
+	all := slices.Concat(bearingOn(own, others), own)
+	if len(all) > len(own) {
 		slices.SortStableFunc(all, func(a, b *step) int { return a.Started.Compare(b.Started) })
 	}
 	t := track(all)
+	trials := slices.DeleteFunc(t.trials, func(trial Trial) bool { return trial.Attempt == nil || trial.Attempt.Session != records[0].Session })
+	return Result{summaries(records, own, t), trials, trail(own)}
+}
 
-	id := records[0].Session
+func summaries(records []session.Record, own []*step, t *tracker) []session.Summary {
 	drafts := draftsFor(records)
 	for _, s := range own {
 		drafts.of(s.ProjectID).add(s)
 	}
 	for _, tr := range t.troubles {
-		drafts.addTrouble(tr, id)
+		drafts.addTrouble(tr, records[0].Session)
 	}
-	result := Result{Trail: trail(own)}
-	for _, d := range drafts.list {
-		result.Summaries = append(result.Summaries, d.finish())
+	list := make([]session.Summary, len(drafts.list))
+	for i, d := range drafts.list {
+		list[i] = d.finish()
 	}
-	result.Trials = slices.DeleteFunc(t.trials, func(trial Trial) bool { return trial.Attempt == nil || trial.Attempt.Session != id })
-	return result
+	return list
 }
 
 func isCommand(r *session.Record) bool { return r.Kind == session.KindCommand || r.Kind == "" }
@@ -67,31 +73,6 @@ func stepsOf(records []session.Record) []*step {
 		}
 	}
 	return steps
-}
-
-// trail keeps the latest steps that did something, and of their output only what states an error.
-func trail(steps []*step) []session.Record {
-	const longest, commandKept, linesKept, lineWidth = 300, 1024, 12, 200
-	var records []session.Record
-	for _, s := range slices.Backward(steps) {
-		if len(records) == longest {
-			break
-		}
-		if s.noise() || s.Exit == nil && s.outcome == unknown || s.outcome != failed && s.main.effect == look && !s.main.tool.anywhere && s.main.family != "git" {
-			continue
-		}
-		r := *s.Record
-		r.Command, r.Expanded, r.Output = session.Prefix(s.text, commandKept), session.Prefix(r.Expanded, commandKept), ""
-		if s.outcome == failed {
-			r.Output = s.complaint.line + "\n"
-			for _, line := range edges(s.Output, linesKept/2, linesKept/2) {
-				r.Output += "# " + session.Prefix(line, lineWidth) + "\n" // as an aside, it cannot outrank the error
-			}
-		}
-		records = append(records, r)
-	}
-	slices.Reverse(records)
-	return records
 }
 
 // Noise reports whether a record says nothing about the work: ls, cd, clear,

@@ -26,8 +26,9 @@ const (
 	exhausted // disk, memory or descriptors
 )
 
-// symptomPhrases are matched in lower case, from the start of a word.
+// symptomPhrases are matched in any case, from the start of a word.
 var symptomPhrases = [...]string{
+	noSymptom: "erro, err!, fatal, panic, fail, critical, emerg, exit",
 	vague: `cannot, can't, could not, couldn't, unable to, failed, failure, not possible, not supported,
 		unsupported, refusing, rejected, aborting, must be, is not, not a valid, invalid, illegal,
 		falhou, falha, não foi possível, falló, no se puede, no se pudo`,
@@ -91,31 +92,45 @@ type phrase struct {
 
 const phraseKey = 3
 
-// phrases is indexed by first letters, so that a line costs one look-up a word.
-var phrases = sync.OnceValue(func() map[string][]phrase {
-	index := make(map[string][]phrase, 256)
+// bucket spreads phrases by their first letters, whatever their case.
+func bucket(s string) int { return (int(s[0]&31)<<10 | int(s[1]&31)<<5 | int(s[2]&31)) % buckets }
+
+const buckets = 2039
+
+// phrases lets a line be classified with one look-up a word.
+var phrases = sync.OnceValue(func() *[buckets][]phrase {
+	var index [buckets][]phrase
 	for s, list := range symptomPhrases {
 		for text := range items(list) {
-			index[text[:phraseKey]] = append(index[text[:phraseKey]], phrase{text, symptom(s)})
+			index[bucket(text)] = append(index[bucket(text)], phrase{text, symptom(s)})
 		}
 	}
-	return index
+	return &index
 })
 
-// symptomOf classifies a line, which must be in lower case.
+// symptomOf classifies a line.
 func symptomOf(line string) symptom {
-	found, index := noSymptom, phrases()
+	found, _ := scan(line)
+	return found
+}
+
+// scan also reports whether the line has any word that errors have.
+func scan(line string) (found symptom, suspect bool) {
+	index := phrases()
 	for i := 0; i+phraseKey <= len(line); i++ {
-		if line[i] == ' ' || i > 0 && isLetter(line[i-1]) {
+		if !isLetter(line[i]) && line[i] != '-' {
 			continue
 		}
-		for _, p := range index[line[i:i+phraseKey]] {
-			if p.symptom > found && strings.HasPrefix(line[i:], p.text) {
-				found = p.symptom
+		for _, p := range index[bucket(line[i:])] {
+			if rest := line[i:]; len(rest) >= len(p.text) && strings.EqualFold(rest[:len(p.text)], p.text) {
+				found, suspect = max(found, p.symptom), true
 			}
 		}
+		for line[i] != '-' && i+1 < len(line) && isLetter(line[i+1]) {
+			i++
+		}
 	}
-	return found
+	return found, suspect
 }
 
 // external reports whether the cause lies in the person's access to a system,

@@ -89,7 +89,7 @@ func (s *step) gist() string {
 	if missingProgram(cause) == "" {
 		// The part of a chained error that has the symptom, else its last.
 		for part := range strings.SplitSeq(cause, ": ") {
-			if cause = part; s.complaint.symptom > vague && symptomOf(strings.ToLower(part)) == s.complaint.symptom && strings.Contains(part, " ") {
+			if cause = part; s.complaint.symptom > vague && symptomOf(part) == s.complaint.symptom && strings.Contains(part, " ") {
 				break
 			}
 		}

@@ -3,6 +3,7 @@ package summarize
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	"shellmem/internal/cmdline"
 )
@@ -65,15 +66,23 @@ var (
 	unknownTool = tool{reach: "profile cluster", where: "--profile=profile --region=region --namespace=namespace"}
 )
 
+var toolsByName = sync.OnceValue(func() map[string]*tool {
+	byName := make(map[string]*tool, 512)
+	for _, table := range toolTables {
+		for i := range table {
+			for name := range strings.FieldsSeq(table[i].names) {
+				byName[name] = &table[i]
+			}
+		}
+	}
+	return byName
+})
+
 // toolNamed returns the entry for a program, and the name of its family.
 func toolNamed(name string) (*tool, string) {
 	for _, candidate := range [...]string{name, strings.TrimRight(name, "0123456789.-")} { // python3.12
-		for _, table := range toolTables {
-			for i := range table {
-				if t := &table[i]; cmdline.Among(candidate, t.names) {
-					return t, t.family(candidate)
-				}
-			}
+		if t := toolsByName()[candidate]; t != nil {
+			return t, t.family(candidate)
 		}
 	}
 	return &unknownTool, name

@@ -79,8 +79,13 @@ func track(steps []*step) *tracker {
 	return t
 }
 
+// mayCure reports whether the call changes anything, or might for all we know.
+func (c *call) mayCure() bool {
+	return c.effect.changes() || c.effect == run && (c.Background || c.tool == &unknownTool || c.family == "make") && !c.filter()
+}
+
 func (t *tracker) did(s *step, c *call) {
-	if c.effect.changes() || c.effect == run && (c.Background || c.tool == &unknownTool || c.family == "make") && !c.filter() {
+	if c.mayCure() {
 		t.deeds = append(t.deeds, deed{s, c})
 	}
 }
@@ -144,7 +149,7 @@ func (t *tracker) failure(s *step) {
 		case how == unrelated || how == sibling:
 		case how != slip && tr.last.signature == s.signature:
 			tr.deeds = t.deedsSince(tr.last)
-			if t.tried(tr, s, false); s.signature != "" && len(remedies(tr.last, tr.deeds)) > 0 {
+			if t.tried(tr, s, false); s.signature != "" && len(tr.deeds) > 0 && len(remedies(tr.last, tr.deeds)) > 0 {
 				tr.settling, tr.trial = tr.deeds, len(t.trials)
 			}
 			tr.last, tr.deeds, t.latest = s, nil, tr

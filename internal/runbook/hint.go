@@ -75,11 +75,7 @@ func ranked(h *home.Home, q *query, entries []Entry) ([]Match, error) {
 	})
 	entries = distinct(entries)
 	entries = entries[:min(len(entries), most)]
-	ids := make([]string, len(entries))
-	for i, e := range entries {
-		ids[i] = e.ID
-	}
-	outcomes := book.outcomes(ids...)
+	outcomes := book.about(entries).outcomes()
 	matches := make([]Match, len(entries))
 	for i, e := range entries {
 		matches[i] = Match{e.rated(outcomes), summarize.Generalize(e.Solution, e.ownValues(), q.record), caution(e.Where, q.Where)}

@@ -12,7 +12,6 @@ import (
 	"strconv"
 
 	"shellmem/internal/home"
-	"shellmem/internal/project"
 	"shellmem/internal/textfile"
 	"shellmem/memory"
 )
@@ -69,11 +68,7 @@ func Refresh(h *home.Home) error {
 
 // openIndex returns the entries as the Markdown has them now.
 func openIndex(h *home.Home, keep bool) (*index, error) {
-	projects, err := project.Open(h)
-	if err != nil {
-		return nil, err
-	}
-	book := memory.Open(h, projects)
+	book := memory.Open(h, nil) // runbook rows are read by path, which needs no registry
 	paths, err := book.FixFiles()
 	if err != nil {
 		return nil, err

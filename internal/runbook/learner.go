@@ -16,22 +16,16 @@ import (
 )
 
 // longestTrail bounds what is kept of past sessions, and so the cost of a save.
-const longestTrail = 1500
+const longestTrail = 800
 
 // A Learner summarizes the sessions of one save, linking each with those
 // before it. Only the holder of the save lock may open one.
 type Learner struct {
 	home    *home.Home
-	trail   []footprint // in the order they were saved
+	trail   []*summarize.Footprint // in the order they were saved
 	changed bool
 	trials  []summarize.Trial
 	found   []outcome
-}
-
-// A footprint is a record of the trail, with the field that its JSON form leaves out.
-type footprint struct {
-	session.Record
-	In session.ProjectID `json:"project_id"`
 }
 
 func trailFile(h *home.Home) string { return h.Data("runbook/trail.jsonl") }
@@ -45,7 +39,7 @@ func OpenLearner(h *home.Home) (*Learner, error) {
 	l := &Learner{home: h}
 	for line := range bytes.Lines(data) {
 		// A damaged line costs at most one fix, and must not stop a save.
-		if f := (footprint{}); json.Unmarshal(line, &f) == nil {
+		if f := new(summarize.Footprint); json.Unmarshal(line, f) == nil {
 			f.ProjectID = f.In
 			l.trail = append(l.trail, f)
 		}
@@ -59,12 +53,9 @@ func (l *Learner) Summarize(records []session.Record) []session.Summary {
 	if len(records) == 0 {
 		return nil
 	}
-	l.trail = slices.DeleteFunc(l.trail, func(f footprint) bool { return f.Session == records[0].Session })
-	result := summarize.WithOthers(records, l.around(records))
-	for _, r := range result.Trail {
-		l.trail = append(l.trail, footprint{r, r.ProjectID})
-	}
-	l.changed = true
+	l.trail = slices.DeleteFunc(l.trail, func(f *summarize.Footprint) bool { return f.Session == records[0].Session })
+	result := summarize.WithOthers(records, l.trail)
+	l.trail, l.changed = append(l.trail, result.Trail...), true
 	l.shorten()
 	l.trials = append(l.trials, result.Trials...)
 	for _, s := range result.Summaries {
@@ -74,30 +65,6 @@ func (l *Learner) Summarize(records []session.Record) []session.Summary {
 	}
 	return result.Summaries
 }
-
-// around returns the part of the trail that could bear on a session: nothing
-// from before the first failure, or from long after the session.
-func (l *Learner) around(records []session.Record) []session.Record {
-	from, until := records[0].Started.Add(-summarize.Patience), records[len(records)-1].Started.Add(summarize.Patience)
-	first := until
-	if i := slices.IndexFunc(records, func(r session.Record) bool { return r.Failed() && r.Output != "" }); i >= 0 {
-		first = records[i].Started
-	}
-	for i := range l.trail {
-		if f := &l.trail[i]; f.failure() && f.Started.After(from) && f.Started.Before(first) {
-			first = f.Started
-		}
-	}
-	var others []session.Record
-	for i := range l.trail {
-		if f := &l.trail[i]; !f.Started.Before(first) && f.Started.Before(until) {
-			others = append(others, f.Record)
-		}
-	}
-	return others
-}
-
-func (f *footprint) failure() bool { return f.Output != "" }
 
 // shorten drops the oldest footprints. Were failures kept longer than the
 // successes that followed them, they would be solved a second time.
@@ -141,7 +108,7 @@ func Purge(h *home.Home, drop func(*session.Record) bool) error {
 		return err
 	}
 	if l.trail != nil {
-		l.trail = slices.DeleteFunc(l.trail, func(f footprint) bool { return drop(&f.Record) })
+		l.trail = slices.DeleteFunc(l.trail, func(f *summarize.Footprint) bool { return drop(&f.Record) })
 		err = l.writeTrail()
 	}
 	if gone := os.Remove(indexFile(h)); !errors.Is(gone, fs.ErrNotExist) {

@@ -63,14 +63,28 @@ func readLedger(h *home.Home) (ledger, error) {
 	return all, err
 }
 
-// outcomes returns, for each entry, its uses in order. With ids, it reads only theirs.
-func (l ledger) outcomes(ids ...string) map[string][]outcome {
+// about returns the lines of some entries, without reading the others.
+func (l ledger) about(entries []Entry) ledger {
+	var lines ledger
+	for _, e := range entries {
+		for rest := []byte(l); ; {
+			i := bytes.Index(rest, []byte(e.ID+"\t"))
+			if i < 0 {
+				break
+			}
+			var line []byte
+			line, rest, _ = bytes.Cut(rest[i:], []byte("\n"))
+			lines = append(append(lines, line...), '\n')
+		}
+	}
+	return lines
+}
+
+// outcomes returns, for each entry, its uses in order.
+func (l ledger) outcomes() map[string][]outcome {
 	byEntry := map[string][]outcome{}
 	for line := range bytes.Lines(l) {
 		id, rest, _ := bytes.Cut(line, []byte("\t"))
-		if len(ids) > 0 && !slices.ContainsFunc(ids, func(wanted string) bool { return wanted == string(id) }) {
-			continue
-		}
 		fields := strings.SplitN(strings.TrimSpace(string(rest)), "\t", 3)
 		if len(fields) < 3 {
 			continue
