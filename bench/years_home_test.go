@@ -10,6 +10,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -52,10 +53,7 @@ func age(b *testing.B, user *testhome.Scratch, seed uint64, commands, pages int)
 		if commands > 0 {
 			filled = h.load(b, withTasks(workHistory(seed, commands, user.Path("work"))))
 		}
-		h.load(b, withTasks(func(yield func(session.Record) bool) {
-			for i := 0; i < len(h.today) && yield(h.today[i]); i++ {
-			}
-		}))
+		h.load(b, withTasks(slices.Values(h.today)))
 		writer := newAuthor(seed)
 		for n := range pages {
 			user.Write(fmt.Sprintf("manual/%02d/%d.md", n%50, n), writer.manualPage())

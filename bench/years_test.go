@@ -51,25 +51,24 @@ func commandOperations(b *testing.B) []operation {
 	add("why < error", interactive, func(h *agedHome) time.Duration {
 		return h.feed(b, strings.NewReader("Cannot connect to the Docker daemon at unix:///var/run/docker.sock"), "why")
 	})
-	// Each of these steps undoes, or needs, the one before.
-	for _, steps := range [][]string{
-		{"remember zebra", "memory remove zebra --yes"},
-		{"task add quokka", "task edit quokka -p 1", "task done quokka"},
-		{"remember zebra", "memory undo"},
+	// The step marked with ! is timed; the others set it up, or clean up after it.
+	for name, steps := range map[string]string{
+		"remember":      "!remember WORD; memory remove WORD --yes",
+		"memory remove": "remember WORD; !memory remove WORD --yes",
+		"memory undo":   "remember WORD; !memory undo",
+		"task add":      "!task add WORD; memory undo",
+		"task edit":     "task add WORD; !task edit WORD -p 1; task done WORD",
+		"task done":     "task add WORD; !task done WORD",
 	} {
-		for i, timedStep := range steps {
-			if name := strings.Fields(strings.NewReplacer("zebra", "", "quokka", "").Replace(timedStep)); !slices.ContainsFunc(all, func(o operation) bool { return o.name == strings.Join(name, " ") }) {
-				add(strings.Join(name, " "), interactive, func(h *agedHome) (took time.Duration) {
-					word := fmt.Sprint("word", rand.Uint32())
-					for j, step := range steps {
-						if d := h.run(b, strings.Fields(strings.NewReplacer("zebra", word, "quokka", word).Replace(step))...); j == i {
-							took = d
-						}
-					}
-					return took
-				})
+		add(name, interactive, func(h *agedHome) (took time.Duration) {
+			for step := range strings.SplitSeq(strings.ReplaceAll(steps, "WORD", fmt.Sprint("word", rand.Uint32())), "; ") {
+				step, counts := strings.CutPrefix(step, "!")
+				if d := h.run(b, strings.Fields(step)...); counts {
+					took = d
+				}
 			}
-		}
+			return took
+		})
 	}
 	add("project status", interactive, func(h *agedHome) time.Duration {
 		return h.run(b, "project", "status", filepath.Base(h.project), []string{"red", "yellow", "green"}[rand.IntN(3)])
@@ -117,7 +116,7 @@ func BenchmarkFiveYears(b *testing.B) {
 			results = append(results, result{op, op.run(young), op.run(old), takeTurns(5, floor)[0]})
 			continue
 		}
-		took := takeTurns(11, func() time.Duration { return op.run(young) }, func() time.Duration { return op.run(old) }, floor)
+		took := takeTurns(7, func() time.Duration { return op.run(young) }, func() time.Duration { return op.run(old) }, floor)
 		results = append(results, result{op, took[0], took[1], took[2]})
 	}
 	times := func(a, b time.Duration) float64 { return float64(a) / float64(b) }
