@@ -62,7 +62,8 @@ func (h *History) addBashBlock(number int, block string, started int64, closed b
 }
 
 func incomplete(script string) bool {
-	_, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	// Only this dialect minds a here-document that is left open.
+	_, err := syntax.NewParser(syntax.Variant(syntax.LangMirBSDKorn)).Parse(strings.NewReader(script), "")
 	return syntax.IsIncomplete(err) || err != nil && strings.Contains(err.Error(), "here-document") || strings.HasSuffix(script, "\\\n")
 }
 

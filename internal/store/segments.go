@@ -84,7 +84,8 @@ func (w *Writer) updateIndex() error {
 	}
 	start, tail := absorb(w.meta.Segments, tail)
 	err := w.rebuild(start, end, tail.From, tail.To)
-	w.unindexed, w.unindexedBytes = nil, 0
+	clear(w.unindexed)
+	w.unindexed, w.unindexedBytes = w.unindexed[:0], 0
 	return err
 }
 
