@@ -113,6 +113,8 @@ var tagInText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 // inert keeps a title from setting its task's fields: "Re: [GLPI #7]" would tie
 // it to another ticket, and these signs are priorities and dates to Obsidian Tasks.
 func inert(title string) string {
-	words := strings.FieldsFunc(title, func(r rune) bool { return strings.ContainsRune(" 🔴🟡🟢🔺⏫🔼🔽⏬✅❌➕🛫⏳📅🔁🆔⛔", r) })
+	words := strings.FieldsFunc(title, func(r rune) bool {
+		return strings.ContainsRune(" 🔴🟡🟢🔺⏫🔼🔽⏬✅❌➕🛫⏳📅🔁🆔⛔", r)
+	})
 	return tagInText().ReplaceAllString(strings.Join(words, " "), "($1)")
 }

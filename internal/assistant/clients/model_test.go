@@ -135,11 +135,12 @@ func anthropic(w io.Writer, s step, id string) {
 
 func openAI(w io.Writer, s step, id string) {
 	item := object{"type": "message", "role": "assistant", "id": id, "content": []any{object{"type": "output_text", "text": s.text}}}
-	if s.shell != "" {
+	switch {
+	case s.shell != "":
 		item = object{"type": "function_call", "call_id": id, "name": "exec_command", "arguments": compact(object{"cmd": s.shell})}
-	} else if s.wait {
+	case s.wait:
 		item = object{"type": "function_call", "call_id": id, "name": "write_stdin", "arguments": compact(s.args)}
-	} else if s.tool != "" {
+	case s.tool != "":
 		item = object{"type": "function_call", "call_id": id, "namespace": "mcp__shellmem", "name": s.tool, "arguments": compact(s.args)}
 	}
 	send(w, "response.created", object{"response": object{"id": id}})

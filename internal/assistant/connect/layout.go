@@ -41,8 +41,8 @@ func layout(h *home.Home, client assistant.Client, c commands) []target {
 		if h.Getenv("CLAUDE_CONFIG_DIR") == "" {
 			servers = filepath.Join(h.UserDir, ".claude.json")
 		}
-		events := append(common, event{"PostToolUseFailure", "Bash"})
-		targets = []target{hookFile(in("settings.json"), client, events, hook), serverFile(servers, c)}
+		common = append(common, event{"PostToolUseFailure", "Bash"})
+		targets = []target{hookFile(in("settings.json"), client, common, hook), serverFile(servers, c)}
 	case assistant.Codex:
 		hook.Timeout = 3 // Codex warns of a longer one at the end of a session
 		targets = []target{

@@ -120,7 +120,7 @@ func read(path string) (string, error) {
 		return "", fmt.Errorf("%s is left out: instructions must be a plain file of at most 1 MiB", path)
 	}
 	data, err := textfile.Read(path)
-	return strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n")), err
+	return strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))), err
 }
 
 // Markdown writes files for an assistant within limit bytes. Half a rule can

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
@@ -145,9 +146,7 @@ func TestFromAShortHitToAllOfItsDetail(t *testing.T) {
 	u.call("search", args{"query": "migrate", "failed": true, "since": "2d"}, "c0ffee01")
 	var read string
 	for offset := "0"; ; {
-		var n int
-		fmt.Sscan(offset, &n)
-		text := u.call("output", args{"id": "c0ffee01", "offset": n}, "exit 3")
+		text := u.call("output", args{"id": "c0ffee01", "offset": json.Number(offset)}, "exit 3")
 		read += strings.Split(text, "```")[1][len("text\n"):]
 		next := regexp.MustCompile(`offset=(\d+)`).FindStringSubmatch(text)
 		if next == nil {
