@@ -7,6 +7,8 @@ import (
 	"time"
 )
 
+const momentLayout = "2006-01-02T15:04:05"
+
 func day(t time.Time) string { return t.Local().Format(time.DateOnly) }
 
 // daysBetween counts by the calendar.
@@ -19,9 +21,11 @@ func daysBetween(from, to time.Time) int {
 // parseDate reads a date as people write it. 03/04/2026 is day first in
 // Portuguese and Spanish; in English it is ambiguous, and so no date.
 func parseDate(text string, lang language) (time.Time, bool) {
-	if len(text) >= len(time.DateOnly) {
-		if t, err := time.ParseInLocation(time.DateOnly, text[:len(time.DateOnly)], time.Local); err == nil {
-			return t, len(text) <= len(time.RFC3339)
+	for _, layout := range [...]string{momentLayout, time.DateOnly} {
+		if len(text) >= len(layout) && len(text) <= len(time.RFC3339) {
+			if t, err := time.ParseInLocation(layout, text[:len(layout)], time.Local); err == nil {
+				return t, true
+			}
 		}
 	}
 	if len(text) > 30 || !strings.ContainsAny(text, digits) {

@@ -83,28 +83,27 @@ func decode(raw []byte) (text, bom string) {
 	return string(raw), ""
 }
 
-func encode(text, bom string) []byte {
+// encode takes UTF-8 that has no byte order mark.
+func encode(text []byte, bom string) []byte {
 	if bom != bomLittle && bom != bomBig {
-		return []byte(bom + text)
+		return slices.Insert(text, 0, []byte(bom)...)
 	}
-	data, _ := unicode.UTF16(bom == bomLittle, unicode.UseBOM).NewEncoder().Bytes([]byte(text))
+	data, _ := unicode.UTF16(bom == bomLittle, unicode.UseBOM).NewEncoder().Bytes(text)
 	return data
 }
 
 func (d *document) bytes() []byte {
-	var text strings.Builder
-	text.Grow(d.size + 1024)
+	text := make([]byte, 0, d.size+1024)
 	open := false // the file's last line had no end, and now something follows it
 	for _, b := range d.blocks {
 		for _, line := range b.lines {
 			if open {
-				text.WriteString(d.eol)
+				text = append(text, d.eol...)
 			}
-			text.WriteString(line)
-			open = chomp(line) == line
+			text, open = append(text, line...), chomp(line) == line
 		}
 	}
-	return encode(text.String(), d.bom)
+	return encode(text, d.bom)
 }
 
 func (d *document) lineCount() int {

@@ -39,9 +39,10 @@ func TestOtherSpellingsMeanTheSame(t *testing.T) {
 	for name, text := range map[string][]byte{
 		"crlf":      []byte(strings.ReplaceAll(clean, "\n", "\r\n")),
 		"cr":        []byte(strings.ReplaceAll(clean, "\n", "\r")),
-		"bom":       encode(clean, bomUTF8),
-		"utf-16":    encode(clean, bomLittle),
+		"bom":       encode([]byte(clean), bomUTF8),
+		"utf-16":    encode([]byte(clean), bomLittle),
 		"bullets":   []byte(strings.ReplaceAll(clean, "\n- ", "\n* ")),
+		"nbsp":      []byte(strings.NewReplacer("# ", "#\u00a0", "\n- ", "\n-\u00a0").Replace(clean)),
 		"numbered":  []byte(strings.ReplaceAll(clean, "\n- ", "\n1. ")),
 		"spaced":    []byte(strings.NewReplacer("\n- ", "\n\n- ", "\n#", "  \n\n#").Replace(clean)),
 		"day first": []byte(strings.NewReplacer("**2026-03-26**", "26/03/2026", "| 2026-03-30", "| 30 de março de 2026").Replace(clean)),

@@ -116,7 +116,7 @@ func (e Entry) Tickets() []string {
 
 // String is the entry on one line.
 func (e Entry) String() string {
-	if e.Solution != "" {
+	if e.Solution != "" && e.Solution != e.Text {
 		return e.Text + " → " + e.Solution
 	}
 	return e.Text

@@ -49,7 +49,7 @@ func (d *Draft) expire() {
 		case KindDone:
 			due = true
 		case KindProject:
-			due = b.ours() && !b.pinned() && d.now.Sub(e.Date) > activeFor+24*time.Hour
+			due = b.ours() && !b.pinned() && d.now.Sub(e.Date) > activeFor
 		case KindSession:
 			ended := e.Date
 			if b.form != formSession {
@@ -65,15 +65,15 @@ func (d *Draft) expire() {
 		}
 	}
 	d.retire(gone...)
-	d.retire(slices.Concat(d.surplus(KindFix), d.surplus(KindReference))...)
+	d.retire(slices.Concat(d.surplus(KindFix), d.surplus(KindReference), d.surplus(KindProject))...)
 }
 
-// derivedRows bounds the derived runbook rows, and references, that stay hot.
-// Those in the archive are still searched, and still give hints.
+// derivedRows bounds the derived runbook rows, references and active projects
+// of a file. Rows in the archive are still searched, and still give hints.
 const derivedRows = 40
 
 func (d *Draft) surplus(kind Kind) []*block {
-	rows := slices.DeleteFunc(d.doc.of(kind), func(b *block) bool { return !b.ours() || !d.keeps(b) })
+	rows := slices.DeleteFunc(d.doc.of(kind), func(b *block) bool { return !b.ours() || !d.keeps(b) || b.pinned() })
 	slices.SortStableFunc(rows, func(a, b *block) int { return a.entry.Date.Compare(b.entry.Date) })
 	return rows[:max(0, len(rows)-derivedRows)]
 }

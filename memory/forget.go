@@ -90,6 +90,9 @@ func (f *forgetter) run() (failed error) {
 	for _, n := range notes {
 		failed = errors.Join(failed, f.note(n))
 	}
+	if len(f.result.Unreached) == 0 && !f.reach() {
+		err = removeFile(f.usedFile()) // we emptied it, and it has not gone away
+	}
 	return errors.Join(failed, err)
 }
 
@@ -121,7 +124,14 @@ func (f *forgetter) hot(p project.Project) error {
 	if err != nil {
 		return err
 	}
+	dir, name := filepath.Split(f.Path(p))
+	leftovers, _ := filepath.Glob(filepath.Join(dir, "."+name+"[0-9]*")) // of a write that was killed
 	changed := false
+	for _, path := range leftovers {
+		if _, err := f.scrub(path, f.owns(string(p.ID))); err != nil {
+			return err
+		}
+	}
 	for _, path := range append(f.relatives(p), f.Path(p)) {
 		whole := false
 		if f.owns(string(p.ID)) {

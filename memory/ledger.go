@@ -34,7 +34,8 @@ const (
 type ledger struct {
 	path    string
 	own     map[string]event
-	others  map[string]event // their latest statement or removal
+	others  map[string]event   // their latest statement or removal
+	peers   []map[string]event // the other ledgers, whole
 	now     int64
 	lines   int
 	pending []byte
@@ -65,6 +66,7 @@ func (v *visit) ledger(p project.Project) (*ledger, error) {
 			l.own, l.lines = events, lines
 			continue
 		}
+		l.peers = append(l.peers, events)
 		for key, e := range events {
 			if (e.what == stated || e.what == removed) && e.outranks(l.others[key]) {
 				l.others[key] = e

@@ -79,9 +79,15 @@ func (b *Book) write(operation func(*visit) error) error {
 		return err
 	}
 	defer release()
+	if err := project.Mounted(b.home); err != nil {
+		return err
+	}
 	v := b.visit()
 	v.stamp = time.Now().UTC().Format(stampLayout)
-	return operation(v)
+	if err := operation(v); err != nil || b.home.Config.Memory.Dir+b.home.Config.Memory.Global == "" {
+		return err
+	}
+	return project.Mounted(b.home) // notes a folder that the operation created
 }
 
 func names(dir string) []string {

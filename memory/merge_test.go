@@ -152,6 +152,23 @@ func TestTwoWordingsAreBothKept(t *testing.T) {
 	}
 }
 
+func TestALineDeletedJustBeforeTheSyncStaysDeleted(t *testing.T) {
+	for _, ownWins := range []bool{true, false} {
+		a, b := pair(t)
+		a.remember(Global, "from the laptop")
+		a.deleteLines(Global, "novo proxy")
+		b.remember(Global, "from the desk")
+		b.deleteLines(Global, "shared task")
+		if ownWins {
+			a.deliver(a.shared(), b.shared())
+		} else {
+			a.deliver(b.shared(), a.shared())
+		}
+		a.save()
+		has(t, a.file(Global), "from the laptop", "from the desk", "!novo proxy", "!shared task")
+	}
+}
+
 func TestACopyThatCannotBeMergedStays(t *testing.T) {
 	m := newMachine(t, "laptop")
 	m.Configure(`memory.global = "~/vault/memory.md"`)

@@ -99,5 +99,3 @@ func (d *Draft) markActive(a activity) {
 		d.doc.rewriteFirst(b, it.String())
 	}
 }
-
-const momentLayout = "2006-01-02T15:04:05"

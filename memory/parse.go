@@ -3,6 +3,7 @@ package memory
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"shellmem/internal/markdown"
 	"shellmem/internal/project"
@@ -141,7 +142,7 @@ func headingLevel(line string) int {
 	title := strings.TrimLeft(line, "#")
 	level := len(line) - len(title)
 	// "#word" is a tag, but "##Word" can only be a heading with its space forgotten.
-	if level > 6 || isBlank(title) || level == 1 && title[0] != ' ' && title[0] != '\t' {
+	if level > 6 || isBlank(title) || level == 1 && strings.TrimLeftFunc(title, unicode.IsSpace) == title {
 		return 0
 	}
 	return level
@@ -221,7 +222,7 @@ func levelOf(lines []string) int {
 	return 2
 }
 
-func (b *block) title() string { return strings.Trim(b.lines[0], "# \t\r\n") }
+func (b *block) title() string { return strings.Trim(b.lines[0], "# \u00a0\t\r\n") }
 
 // openUnder works out the place that a heading opens.
 func (b *block) openUnder(parent *block) (speaks [3]bool) {

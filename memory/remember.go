@@ -127,6 +127,8 @@ func understand(text string, as Category, ttl lifetime, lang language) claim {
 	if as == "" || as == AsRunbook {
 		if problem, solution, ok := splitFix(text, as == AsRunbook); ok {
 			c.Kind, c.Text, c.Solution = KindFix, problem, solution
+		} else if as == AsRunbook {
+			c.Solution = text // the sentence is both what to look for and what to do
 		}
 	}
 	if c.Kind == "" || c.Kind == KindReference {

@@ -226,6 +226,16 @@ func TestEntriesWaitForTheVault(t *testing.T) {
 	}
 }
 
+func TestAMissingMemoryFolderIsNotCreatedAgain(t *testing.T) {
+	m := newMachine(t, "laptop")
+	m.Configure(`memory.dir = "~/disk/memory"`)
+	m.remember(Global, "while mounted")
+	m.Sh("mv disk away")
+	if _, err := m.book().Remember(Global, Statement{Text: "while away"}); err == nil || exists(m.Path("disk")) {
+		t.Fatalf("err = %v", err)
+	}
+}
+
 func TestReview(t *testing.T) {
 	m := newMachine(t, "laptop")
 	p := m.project("my api")

@@ -46,6 +46,10 @@ func sessionLength(lines []string) int {
 		return 0
 	}
 	for at := n; at < len(lines); {
+		if at == n && strings.HasPrefix(lines[at], "- ") {
+			at, n = at+1, at+1
+			continue
+		}
 		f, length := measure(lines[at:], false)
 		// A formatter may have put blank lines between ours.
 		if f == formHeading || f == formSession || f != formBlank && at > n && (f != formItem || !strings.Contains(lines[at], markOpen)) {

@@ -54,7 +54,7 @@ func (b *Book) reach() bool {
 		return true
 	}
 	for at := parent; at != b.home.UserDir && at != filepath.Dir(at); at = filepath.Dir(at) {
-		if exists(filepath.Join(at, ".obsidian")) || exists(filepath.Join(at, ".stfolder")) {
+		if exists(filepath.Join(at, ".obsidian")) || exists(filepath.Join(at, ".stfolder")) || exists(filepath.Join(at, ".git")) {
 			return true // the vault itself is here
 		}
 	}

@@ -94,6 +94,9 @@ func (r *Registry) store() error {
 	for _, e := range r.local {
 		data = e.appendTo(data)
 	}
+	if err := Mounted(r.home); err != nil {
+		return err
+	}
 	return textfile.Write(r.file(), data)
 }
 

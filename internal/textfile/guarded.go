@@ -37,5 +37,9 @@ func WriteIf(path string, data []byte, check func() error) error {
 	if err := check(); err != nil {
 		return err
 	}
-	return f.CloseAtomicallyReplace()
+	// Not CloseAtomicallyReplace, which would sync again after the check.
+	if err := f.Close(); err != nil {
+		return fmt.Errorf("write %s: %w", path, err)
+	}
+	return os.Rename(f.Name(), path)
 }
