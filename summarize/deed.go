@@ -29,7 +29,17 @@ func (d deed) variable() string {
 
 // configures reports whether the deed sets a variable named after the tool, as GOFLAGS is.
 func (d deed) configures(c *call) bool {
-	return c.Name != "" && (strings.HasPrefix(d.variable(), session.Prefix(c.family, 4)) || c.family == "terraform" && strings.HasPrefix(d.variable(), "tf_"))
+	name := d.variable()
+	return c.Name != "" && strings.HasPrefix(name, session.Prefix(c.family, 4)) || c.tool.tag != "" && strings.HasPrefix(name, c.tool.tag) ||
+		c.family == "terraform" && strings.HasPrefix(name, "tf_")
+}
+
+// installsLibrary reports whether the deed installs what builds need, whose
+// package is seldom named in the error.
+func (d deed) installsLibrary() bool {
+	return d.effect == install && d.tool.tag == "packages" && slices.ContainsFunc(d.operands, func(name string) bool {
+		return strings.HasPrefix(name, "lib") || containsAny(name, "-dev", "build-", "gcc", "pkg-config", "cmake")
+	})
 }
 
 // fileShufflers act on nothing but the files that they name.
@@ -44,9 +54,9 @@ func (d deed) clearsCache() bool {
 
 // shares reports whether the deed names something that the error names.
 func (d deed) shares(k clues) bool {
-	// An id is telling wherever in the output it stands.
+	// An id or a path is telling wherever in the output it stands.
 	if slices.ContainsFunc(d.operands, func(word string) bool {
-		return (isGenerated(word) || isNumber(word) && len(word) > 3) && strings.Contains(k.output, strings.ToLower(word))
+		return (isGenerated(word) || isNumber(word) && len(word) > 3 || strings.Count(word, "/") > 1 && !strings.HasPrefix(word, ".")) && strings.Contains(k.output, strings.ToLower(word))
 	}) {
 		return true
 	}
@@ -101,6 +111,10 @@ func (d deed) editsOwnCode() bool {
 		name := path.Base(file)
 		return d.outside(file) || startsAny(name, ".env", ".npmrc", ".tool-versions")
 	})
+}
+
+func (d deed) editsProse() bool {
+	return len(d.files) > 0 && !slices.ContainsFunc(d.files, func(file string) bool { return path.Ext(file) != ".md" })
 }
 
 func (d deed) outsideProject() bool {

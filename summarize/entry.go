@@ -36,7 +36,7 @@ const (
 var mostFacts = [...]struct {
 	kind session.FactKind
 	most int
-}{{session.FactLeftOff, 5}, {session.FactFailing, 8}, {session.FactFixed, 8}, {session.FactChecked, 15}, {session.FactDid, 20}}
+}{{session.FactLeftOff, 5}, {session.FactFailing, 8}, {session.FactFixed, 12}, {session.FactChecked, 15}, {session.FactDid, 24}}
 
 // put adds a fact, or replaces the one that it repeats.
 func (d *draft) put(text string, weight int, s *step, fact session.Fact) *entry {

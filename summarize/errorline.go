@@ -192,7 +192,7 @@ func isBoilerplate(lower string) bool {
 	return containsAny(lower, "failed to push some refs", "could not read from remote", "could not compile",
 		"aborting due to", "subprocess-exited-with-error", "complete log of this run", "error collecting",
 		"importerror while", "during collection", "planning failed", "ld returned", "test failed, to rerun",
-		"please make sure you have", "[setup failed]", "exiting now", "due to previous error")
+		"please make sure you have", "[setup failed]", "exiting now", "hook declined", "due to previous error")
 }
 
 func isKubeLog(raw string) bool {

@@ -86,7 +86,7 @@ func (d *draft) addFixed(tr *trouble, commands []string) {
 		weight = minor
 		var files []string
 		for _, deed := range tr.deeds {
-			if deed.editsOwnCode() {
+			if deed.editsOwnCode() && !deed.editsProse() {
 				files = append(files, without(deed.files, files)...)
 			}
 		}
@@ -101,6 +101,11 @@ func (d *draft) addFixed(tr *trouble, commands []string) {
 		key = s.main.label()
 	}
 	d.put(key, weight, s, fact).order = s.index
+	for _, command := range commands {
+		if e := d.byKey[entryKey{session.FactDid, command}]; e != nil && e.times == 1 && e.step.Output == "" {
+			d.drop(session.FactDid, command) // it would say nothing that the fix does not
+		}
+	}
 }
 
 func (d *draft) addFix(tr *trouble, commands []string) {

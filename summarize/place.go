@@ -208,6 +208,9 @@ func (p place) lines() []string {
 // where names the accounts and clusters that the step acted on, and no finer
 // detail, so that two occurrences of an error can be compared.
 func (s *step) where() string {
+	if s.Exit != nil && (*s.Exit == exitNotFound || *s.Exit == exitCannotRun) {
+		return "" // it never started
+	}
 	p := s.place.within(s.main)
 	p[account], p[region], p[namespace], p[database] = "", "", "", ""
 	return strings.Join(p.lines(), WhereSeparator)

@@ -72,7 +72,7 @@ func (g generalizer) swaps(c *call) []swap {
 // nameFor returns the placeholder for one argument, or "" if it is part of the recipe.
 func (g generalizer) nameFor(c *call, before, value string) string {
 	flag := strings.ToUpper(strings.ReplaceAll(strings.TrimLeft(before, "-"), "-", "_"))
-	fromProblem := mentions(g.old, value) && value != g.old[0] && !cmdline.Among(value, "origin . sudo localhost") && !cmdline.Among(strings.TrimSuffix(value, "s"), instanceNouns)
+	fromProblem := mentions(g.old, value) && (value != g.old[0] || toolsByName()[value] == nil) && !cmdline.Among(value, "origin . sudo localhost") && !cmdline.Among(strings.TrimSuffix(value, "s"), instanceNouns)
 	switch {
 	case cmdline.Among(c.Name, "kill") && isNumber(value):
 		return "PID"
@@ -82,7 +82,9 @@ func (g generalizer) nameFor(c *call, before, value string) string {
 		return "REVISION"
 	case c.effect == install && (!fromProblem || symptomOf(g.problem) == missing), c.Name == "chmod" && len(value) <= 4 && isNumber(value):
 		return "" // the package, its version, or a mode
-	case !fromProblem && !isGenerated(value) && before != "--name":
+	case c.family == "terraform" && cmdline.Among(strings.TrimPrefix(c.verb, "state "), "import rm mv taint untaint") && value == c.operand(0):
+		return "ADDRESS"
+	case !fromProblem && !isGenerated(value) && before != "--name" && !c.singlesOut(value):
 		return ""
 	case cmdline.Among(strings.TrimSuffix(before, "s"), instanceNouns+" deploy"):
 		return strings.TrimSuffix(flag, "S")
@@ -102,6 +104,17 @@ func (g generalizer) nameFor(c *call, before, value string) string {
 		return "ID"
 	}
 	return "NAME"
+}
+
+// singlesOut reports whether value is the one pod, container or resource that
+// the call removes or adopts, which would be another the next time.
+func (c *call) singlesOut(value string) bool {
+	operands := c.operands
+	if c.family == "kubectl" && len(operands) > 0 && !strings.Contains(operands[0], "/") && c.verb == "delete" {
+		operands = operands[1:] // after the kind
+	}
+	return (c.effect == remove || c.verb == "import") && c.tool.reach != "" && c.tool.tag != "" && c.inner == nil && c.family != "make" &&
+		slices.ContainsFunc(operands, func(operand string) bool { return operand == value || strings.HasSuffix(operand, "/"+value) })
 }
 
 // isGenerated reports whether a machine made the value up, so that it cannot recur.

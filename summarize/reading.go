@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"shellmem/internal/cmdline"
+	"shellmem/internal/session"
 	"shellmem/internal/ui"
 )
 
@@ -52,6 +53,9 @@ func readAny(output string) string {
 	}
 	if table := readTable(output); table != "" {
 		return table
+	}
+	if brief := strings.Join(strings.Fields(session.Prefix(output, 1024)), " "); len(output) < 1024 && len(brief) <= detailWidth/2 && (output[0] == '{' || output[0] == '[') {
+		return brief
 	}
 	if count <= briefLines && len(output) <= detailWidth || count == 1 {
 		return strings.ReplaceAll(output, "\n", ", ")

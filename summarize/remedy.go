@@ -22,7 +22,7 @@ const (
 // cures lists the effects that are known to cure each symptom.
 var cures = [...][]effect{
 	missing:     {install, choose},
-	stale:       {install},
+	stale:       {install, choose},
 	busy:        {remove},
 	unreachable: {start, connect, login, choose},
 	denied:      {permit, login, choose},
@@ -47,14 +47,14 @@ func remedies(f *step, deeds []deed) []deed {
 	scores := make([]int, len(deeds))
 	best, ownEdit, candidates := irrelevant, false, 0
 	for i, d := range deeds {
-		ownEdit = ownEdit || d.editsOwnCode() && d.step.ProjectID == f.ProjectID
+		ownEdit = ownEdit || d.editsOwnCode() && !d.editsProse() && d.step.ProjectID == f.ProjectID
 		if scores[i] = evidence(f, d, clues); scores[i] > irrelevant {
 			best, candidates = max(best, scores[i]), candidates+1
 		}
 	}
 	needed := possible
 	switch symptom := f.complaint.symptom; {
-	case symptom == bug, ownEdit && !symptom.external() && symptom != missing:
+	case symptom == bug, ownEdit && symptom < missing:
 		needed = evident
 	case ownEdit, symptom == transient:
 		needed = likely
@@ -72,7 +72,7 @@ func remedies(f *step, deeds []deed) []deed {
 		companion := false
 		for j, other := range deeds {
 			companion = companion || scores[j] == best && scores[i] >= kindred &&
-				(other.family == d.family && other.verb != d.verb || d.clearsCache() || other.step == d.step)
+				(other.family == d.family && other.verb != d.verb && (len(d.operands) == 0 || d.effect == install) || d.clearsCache() || other.step == d.step)
 		}
 		if scores[i] == best || scores[i] >= evident || companion || scores[i] == fitting || scores[i] >= kindred && d.effect == edit && best < evident {
 			chosen = slices.DeleteFunc(chosen, func(earlier deed) bool { return earlier.text == d.text })
@@ -143,6 +143,10 @@ func evidence(f *step, d deed, k clues) int {
 	}
 	suited := int(symptom) < len(cures) && slices.Contains(cures[symptom], c.effect) && d.mayServe(f)
 	switch shared := d.shares(k); {
+	case cmdline.Among(c.Name, "mkdir touch") && symptom > missing && symptom != denied:
+		return irrelevant
+	case shared && c.effect == run && !d.Background && symptom != bug:
+		return kindred // it may only have looked
 	case shared && (suited || symptom != bug && !symptom.external() || symptom == unreachable):
 		return evident
 	case symptom == bug:
@@ -155,12 +159,16 @@ func evidence(f *step, d deed, k clues) int {
 		return irrelevant
 	case suited && sameTool && (symptom != missing || len(d.operands) == 0):
 		return fitting
-	case suited && (symptom != missing || d.tool.tag == f.main.tool.tag || len(d.operands) == 0), sameTool && symptom == stale:
+	case suited && (symptom != missing || d.tool.tag == f.main.tool.tag || len(d.operands) == 0 || c.effect == choose), sameTool && symptom == stale,
+		symptom == missing && c.effect == change && containsAny(strings.ToLower(d.text), "migrat", "schema", "seed"):
 		return likely
 	case symptom == loggedOut && c.effect != edit, symptom == missing && c.effect == remove && !sameTool:
 		return irrelevant
-	case sameTool, suited, c.effect == edit, d.configures(f.main), symptom == unreachable && (c.effect == change && d.tool.reach != "" || d.Background):
+	case sameTool, suited, c.effect == edit, d.configures(f.main), d.installsLibrary(),
+		symptom == unreachable && (c.effect == change && d.tool.reach != "" || d.Background):
 		return kindred
+	case d.variable() != "" && symptom <= vague && !containsAny(d.variable(), "editor", "visual", "pager", "term", "hist", "ps1", "prompt", "color"):
+		return possible
 	case c.effect == choose || c.effect == login || elsewhere || symptom > vague && d.tool != &unknownTool && d.family != "make":
 		return irrelevant
 	}

@@ -59,6 +59,8 @@ func essence(c complaint, own []string, broad bool) []string {
 			continue
 		case cmdline.Among(word, "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun utc gmt ms"):
 			continue
+		case cmdline.Among(before, "in from at under") && startsAny(word, "/", "~/"):
+			continue // where it was looked for
 		case (c.symptom == missing || c.symptom == misuse) && !(broad && slices.Contains(own, token)):
 			word = missingName(word, i == 0)
 		case c.symptom == unreachable && isHostname(hostOf(word)):

@@ -21,8 +21,9 @@ const (
 	cutOff  // still running, or its terminal closed
 )
 
-// Exit statuses that shells give to a command ended by a signal.
+// Exit statuses that shells give to a command that could not start, or that a signal ended.
 const (
+	exitCannotRun  = 126
 	exitNotFound   = 127
 	exitHangUp     = 129
 	exitInterrupt  = 130

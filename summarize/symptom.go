@@ -57,7 +57,7 @@ var symptomPhrases = [...]string{
 		would be overwritten, unstaged changes, unrelated histories, not fully merged, out of date,
 		out-of-date, inconsistent dependency, initialization required, configuration changed, is stale,
 		inconsistent vendoring, updates to go.mod, in sync, conflict (, tell me who you are, identity unknown,
-		externally-managed, directory not empty, is a directory, omitting directory`,
+		externally-managed, directory not empty, is a directory, omitting directory, checked out at`,
 	busy: `already in use, in use by, already allocated, already exists, alreadyexists, file exists, eaddrinuse,
 		state lock, get lock, is locked, acquire lock, acquire the, lock held, in progress, resource busy,
 		is busy, already running, being accessed by`,

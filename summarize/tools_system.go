@@ -42,7 +42,7 @@ var systemTools = []tool{
 	},
 	{names: "df", anywhere: true, usual: look, read: readDisks},
 	{names: "free", anywhere: true, usual: look, read: readMemory},
-	{names: "ps top htop btop uptime du id whoami groups hostname uname env printenv w who last lsblk vmstat iostat nproc sar strace", anywhere: true, usual: look},
+	{names: "ps top htop btop uptime du id whoami groups hostname uname env printenv w who last lsblk vmstat iostat nproc sar strace ldd", anywhere: true, usual: look},
 	{names: "pgrep pidof lsof which type command whereis getent test [ [[ cmp", anywhere: true, usual: look, saysNo: 1},
 	{names: "kill pkill killall fuser", anywhere: true, usual: remove, destroys: "*", refine: func(c *call) {
 		if c.Has("-0", "-l") || c.Name == "fuser" && !c.hasLetter("k") {

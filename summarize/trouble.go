@@ -202,7 +202,7 @@ func (tr *trouble) cure() (commands []string, steps []*step) {
 			commands, steps = append(commands, text), append(steps, d.step)
 		}
 	}
-	edited := slices.ContainsFunc(tr.deeds, deed.editsOwnCode) && tr.last.complaint.symptom <= vague
+	edited := slices.ContainsFunc(tr.deeds, func(d deed) bool { return d.editsOwnCode() && !d.editsProse() }) && tr.last.complaint.symptom <= vague
 	if len(found) == 0 && tr.how != sibling && !edited && correction(tr.last, tr.by) {
 		return []string{short(strings.ReplaceAll(tr.by.text, "\\\n", " "), stepWidth)}, []*step{tr.ended}
 	}
