@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"shellmem/internal/home"
@@ -25,7 +24,7 @@ Examples:
 }
 
 func (c *importJSONLCmd) Run(console *ui.Console, h *home.Home, projects *project.Registry) error {
-	var in io.Reader = console.In
+	in := console.In
 	name, size := "standard input", 0
 	if c.File != "-" {
 		f, err := os.Open(c.File)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os"
+	"path/filepath"
 
 	"shellmem/internal/brief"
 	"shellmem/internal/home"
@@ -48,7 +49,7 @@ func (f projectFlag) briefRequest(h *home.Home, projects *project.Registry) (bri
 	p, err := f.resolve(projects)
 	dir, _ := os.Getwd() // it only tells the worktree
 	if info, missing := os.Stat(h.Expand(f.Project)); missing == nil && info.IsDir() {
-		dir = h.Expand(f.Project)
+		dir, _ = filepath.Abs(h.Expand(f.Project))
 	}
 	return brief.Request{Project: p, Dir: dir, Current: records.Flush(h)}, err
 }

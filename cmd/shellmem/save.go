@@ -28,11 +28,11 @@ Examples:
   shellmem save -m "Tunnel is up; rekey still flaps every hour"`
 }
 
-func (c *saveCmd) Run(ctx context.Context, console *ui.Console, h *home.Home, projects *project.Registry) error {
+func (c *saveCmd) Run(ctx context.Context, console *ui.Console, h *home.Home) error {
 	if c.Background {
 		return save.Background(ctx, h)
 	}
-	if err := c.note(h, projects); err != nil {
+	if err := c.note(h); err != nil {
 		return err
 	}
 	result, err := save.Now(h)
@@ -51,7 +51,11 @@ func (c *saveCmd) Run(ctx context.Context, console *ui.Console, h *home.Home, pr
 	return followUp(h)
 }
 
-func (c *saveCmd) note(h *home.Home, projects *project.Registry) error {
+func (c *saveCmd) note(h *home.Home) error {
+	projects, err := project.Open(h)
+	if err != nil {
+		return err
+	}
 	dir, _ := os.Getwd()
 	if c.Project != "" {
 		p, err := projects.Find(c.Project)

@@ -2,6 +2,8 @@ package brief
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -68,6 +70,9 @@ func look(h *home.Home, projects *project.Registry, req Request, worth func(jour
 		open: map[session.ID]bool{}, fixed: map[session.ID]bool{}, names: map[session.ProjectID]string{},
 	}
 	for _, dir := range []string{req.Dir, req.Project.Root} {
+		if physical, err := filepath.EvalSymlinks(dir); err == nil && dir != "" {
+			dir = physical // a link may lead into the middle of a working tree
+		}
 		if c, ok := project.FindCheckout(dir, h.UserDir); dir != "" && ok && projects.Resolve(dir).ID == req.Project.ID {
 			v.checkout = c
 			break
@@ -99,5 +104,8 @@ func (v *view) inWorktree(s *session.Summary) bool {
 	if v.checkout.Dir == v.checkout.Root {
 		return s.Worktree == ""
 	}
-	return s.Worktree == v.checkout.Dir
+	// The session may have reached it through a symbolic link.
+	there, err1 := os.Stat(s.Worktree)
+	here, err2 := os.Stat(v.checkout.Dir)
+	return err1 == nil && err2 == nil && os.SameFile(there, here)
 }

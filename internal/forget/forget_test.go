@@ -38,9 +38,9 @@ func holders(t *testing.T, dir, text string) (found []string) {
 		}
 		data := testhome.Must(os.ReadFile(path))
 		seen := slices.Concat([]byte(path), data)
-		for magic := []byte{0x28, 0xb5, 0x2f, 0xfd}; bytes.Contains(data, magic); data = data[1:] {
-			data = data[bytes.Index(data, magic):]
-			_ = decoder.Reset(bytes.NewReader(data))
+		magic := []byte{0x28, 0xb5, 0x2f, 0xfd}
+		for _, rest, more := bytes.Cut(data, magic); more; _, rest, more = bytes.Cut(rest, magic) {
+			_ = decoder.Reset(io.MultiReader(bytes.NewReader(magic), bytes.NewReader(rest)))
 			plain, _ := io.ReadAll(decoder) // it stops with an error where the frame ends
 			seen = append(seen, plain...)
 		}

@@ -22,7 +22,7 @@ import (
 // Sizes of an assistant's window, in tokens.
 const (
 	DefaultWindow = 32000
-	MinWindow     = 400
+	MinWindow     = 200
 )
 
 // keptByCompact is how many records stay verbatim when a summary is forced.

@@ -45,7 +45,7 @@ func narrateAll(ctx context.Context, h *home.Home) error {
 	defer release()
 	for client := model.New(h); exists(string(waiting)); {
 		var told story
-		if err := inTurn(h, func(t *Turn) error { return told.begin(t) }); err != nil {
+		if err := inTurn(h, told.begin); err != nil {
 			return err
 		}
 		if client == nil || !told.enrich(ctx, h, client) {
