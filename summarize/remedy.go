@@ -92,7 +92,7 @@ type clues struct {
 const commonWords = "the not for and with from error failed fatal could cannot unable found such file directory command " +
 	"usr bin lib etc var tmp home local com org net http https www sudo run get set new all dev src app main test tests " +
 	"name named module package line use user default true false yes please does exist are was has been while when " +
-	"yaml yml json txt log conf config install add origin master"
+	"yaml yml json txt log conf config install add origin master no to in is of on by or at as be it if an up ok id io ns py sh go js ts tf md rf"
 
 func cluesOf(f *step) clues {
 	text := f.complaint.line + " " + strings.Join(f.main.operands, " ")
@@ -116,7 +116,7 @@ func cluesOf(f *step) clues {
 
 func tellingWords(text string) []string {
 	return slices.DeleteFunc(alphanumerics(strings.ToLower(text)), func(word string) bool {
-		return len(word) < 3 || cmdline.Among(word, commonWords) || isNumber(word) && len(word) < 4
+		return len(word) < 2 || cmdline.Among(word, commonWords) || isNumber(word) && len(word) < 4
 	})
 }
 
