@@ -17,6 +17,9 @@ func TestOwnLeavesOnlyWhatThePersonWrote(t *testing.T) {
 			}
 		}
 	})
+	if got := Own("see @.env\n--- Content from referenced files ---\nContent from @.env:\nA=1\n--- End of content ---"); got != "see @.env" {
+		t.Errorf("an attached file is kept: %q", got)
+	}
 	if prompt := "what does <hook_context> mean?"; Own(prompt) != prompt {
 		t.Errorf("Own(%q) = %q", prompt, Own(prompt))
 	}

@@ -15,9 +15,11 @@ func Enclose(text string) string {
 }
 
 // Own returns a prompt or reply without what was injected into it: whatever
-// [Enclose] marked, and the context of any hook that Gemini puts before a prompt.
+// [Enclose] marked, and the hook context and files that Gemini adds to a prompt.
 func Own(text string) string {
-	return strings.TrimSpace(cutOut(cutOut(text, "<hook_context>", "</hook_context>"), opening, closing))
+	text = cutOut(text, "<hook_context>", "</hook_context>")
+	text = cutOut(text, "--- Content from referenced files ---", "--- End of content ---")
+	return strings.TrimSpace(cutOut(text, opening, closing))
 }
 
 func cutOut(text, from, to string) string {

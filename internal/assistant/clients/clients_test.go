@@ -13,6 +13,7 @@ import (
 	"shellmem/internal/assistant"
 	"shellmem/internal/markdown/markdowntest"
 	"shellmem/internal/session"
+	"shellmem/internal/testterm"
 )
 
 var runnable = []assistant.Client{assistant.Claude, assistant.Codex, assistant.Gemini}
@@ -158,6 +159,34 @@ func TestClaudeIsBriefedAfterCompactionAndCannotWriteWhilePlanning(t *testing.T)
 	u.run("shellmem", "memory", "remove", "--yes", "noted between")
 	u.expect("the request after compaction", u.chat(assistant.Claude, "go on", nil, "--continue")[0], "noted between the two runs")
 	u.saved()
+}
+
+func TestOffInATerminalReachesTheAssistantsStartedThere(t *testing.T) {
+	u := newUser(t)
+	u.Write(".bashrc", `eval "$(shellmem init bash)"`+"\nPS1='"+testterm.Prompt+"'\n")
+	shell := u.Command("bash", "-i")
+	shell.Dir = u.project
+	term := testterm.Start(t, shell)
+	term.Ready()
+	for _, state := range []string{"off", "on"} {
+		term.Run("shellmem " + state)
+		for _, client := range runnable {
+			u.run("shellmem", "connect", string(client))
+			term.Run(strings.Join(headless(client, "while-"+state), " ") + " </dev/null >/dev/null 2>&1")
+		}
+	}
+	term.Type("exit\r")
+	term.Wait()
+	u.saved()
+	var prompts []string
+	for _, r := range u.records() {
+		if r.Kind == session.KindPrompt {
+			prompts = append(prompts, r.Command)
+		}
+	}
+	if !slices.Equal(prompts, slices.Repeat([]string{"while-on"}, len(runnable))) {
+		t.Errorf("recorded %q", prompts)
+	}
 }
 
 func TestCodexRecordsACommandThatOutlastsItsFirstWait(t *testing.T) {

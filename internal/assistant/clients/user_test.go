@@ -67,17 +67,20 @@ func (u *user) run(argv ...string) string {
 	return string(out)
 }
 
-// chat runs one headless session, with the approvals that a person would give
-// by hand, and returns what the model was sent.
-func (u *user) chat(client assistant.Client, prompt string, script []step, flags ...string) []string {
-	u.t.Helper()
-	argv := map[assistant.Client][]string{
+// headless is the command for one prompt, with the approvals that a person would give by hand.
+func headless(client assistant.Client, prompt string) []string {
+	return map[assistant.Client][]string{
 		assistant.Claude: {"claude", "-p", prompt, "--allowedTools", "Bash", "mcp__shellmem"},
 		assistant.Codex:  {"codex", "exec", "--dangerously-bypass-hook-trust", "-s", "workspace-write", prompt},
 		assistant.Gemini: {"gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt},
 	}[client]
+}
+
+// chat runs one session and returns what the model was sent.
+func (u *user) chat(client assistant.Client, prompt string, script []step, flags ...string) []string {
+	u.t.Helper()
 	requests := u.model.play(script...)
-	out := u.run(append(argv, flags...)...)
+	out := u.run(append(headless(client, prompt), flags...)...)
 	if len(requests()) < max(len(script), 1) {
 		u.t.Fatalf("%s made %d requests for %d steps:\n%s", client, len(requests()), len(script), out)
 	}
