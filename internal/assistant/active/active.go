@@ -2,6 +2,8 @@
 // which session is at work, whether it is in plan mode, and the secrets that
 // it has shown.
 //
+// It also tells the hooks whether recording is off.
+//
 // Where a client reports modes, a hook runs just before each of our tools, so
 // the session noted last for a client and project is the one about to call.
 package active

@@ -315,13 +315,21 @@ func TestOffAndTheIgnoreRules(t *testing.T) {
 	}
 	c.Env = append(c.Env, control.TerminalVar+"="+terminal)
 	c.send("UserPromptSubmit", fields{"prompt": "while off"})
+	if err := active.NoteOff(c.Home()); err != nil {
+		t.Fatal(err)
+	}
+	c.Env = c.Env[:len(c.Env)-1]
+	c.send("UserPromptSubmit", fields{"prompt": "from another terminal"})
+	c.client = assistant.Codex
+	c.send("UserPromptSubmit", fields{"prompt": "from a server that all terminals share"})
 	stop()
+	c.send("UserPromptSubmit", fields{"prompt": "once that terminal has closed"})
 
 	c.Env = append(c.Env, "SHELLMEM_MODE=off")
 	if got := c.send("SessionStart", nil) + c.send("UserPromptSubmit", fields{"prompt": "summarize"}); got != "" {
 		t.Errorf("with SHELLMEM_MODE=off: %q", got)
 	}
-	c.recorded("claude command: cat notes =0")
+	c.recorded("claude command: cat notes =0", "user prompt: from another terminal", "user prompt: once that terminal has closed")
 }
 
 func TestAHugeOutputKeepsItsEndsAndCountsTheRest(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 	"shellmem/internal/ambient"
 	"shellmem/internal/assistant"
-	"shellmem/internal/control"
+	"shellmem/internal/assistant/active"
 	"shellmem/internal/privacy"
 	"shellmem/internal/session"
 )
@@ -77,8 +77,7 @@ func (c *call) record(r *session.Record) (kept bool, err error) {
 	if r.Command == "" {
 		return false, nil
 	}
-	// A recorder that does not answer may have been turned off.
-	if reply, err := control.Here(c.Home.Getenv, control.Request{Op: control.Status}); reply.Off || err != nil && !errors.Is(err, control.ErrNoRecorder) {
+	if off, err := active.Off(c.Home, c.Client); off {
 		return false, err
 	}
 	now := time.Now()
