@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -40,6 +41,8 @@ type queryFlags struct {
 }
 
 func (f *queryFlags) query(console *ui.Console, projects *project.Registry) (search.Query, error) {
+	// A search is over before a collection would pay for itself.
+	debug.SetGCPercent(500)
 	q := search.Query{Text: strings.Join(f.Words, " "), Failed: f.Failed, Host: f.Host, Author: session.Author(f.Author), Context: session.Context{}}
 	if q.Text == "-" {
 		text, err := io.ReadAll(io.LimitReader(console.In, session.MaxCommand))

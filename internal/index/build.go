@@ -49,7 +49,7 @@ func Build(docs []Doc, prefix []byte, sink Sink) (Info, error) {
 		for i, d := range group {
 			b.add(d.Body, fieldBody, first+i, i)
 			b.info.First, b.info.Last = min(b.info.First, d.Time.Unix()), max(b.info.Last, d.Time.Unix())
-			rows = appendRow(rows, d, binary.BigEndian.Uint32([]byte(name)))
+			rows = Row{d.Ref, seconds(d.Time), binary.BigEndian.Uint32([]byte(name)), ProjectHash(d.Project), d.Failed}.append(rows)
 			for _, f := range d.Facets {
 				if facets[f] == nil {
 					facets[f] = roaring.New()
@@ -58,7 +58,7 @@ func Build(docs []Doc, prefix []byte, sink Sink) (Info, error) {
 			}
 		}
 	}
-	return b.info, errors.Join(b.writeTerms(prefix, sink), writeFacets(facets, prefix, sink), writeGroups(groups, prefix, sink), writeRows(rows, prefix, sink))
+	return b.info, errors.Join(b.writeTerms(prefix, sink), writeFacets(facets, prefix, sink), writeGroups(groups, rows, prefix, sink), writeRows(rows, prefix, sink))
 }
 
 // groupDocs puts the latest group first, and in each group the latest document.
@@ -170,12 +170,19 @@ type namedGroup struct {
 	first, rows int
 }
 
-func writeGroups(groups []namedGroup, prefix []byte, sink Sink) error {
+func writeGroups(groups []namedGroup, rows, prefix []byte, sink Sink) error {
 	slices.SortFunc(groups, func(a, b namedGroup) int { return cmp.Compare(a.name, b.name) })
 	pages := Pages{Prefix: key(prefix, keyGroups, ""), Sink: sink}
 	var entry []byte
 	for _, g := range groups {
 		entry = binary.AppendUvarint(binary.AppendUvarint(entry[:0], uint64(g.first)), uint64(g.rows))
+		var all tallies
+		for n := g.first; g.rows > 4*rowsPerChunk && n < g.first+g.rows; n++ {
+			all.add(decodeRow(rows[n*rowSize:]))
+		}
+		for _, t := range all.list {
+			entry = binary.AppendUvarint(binary.AppendUvarint(t.Latest.append(entry), uint64(t.Runs)), uint64(t.Failures))
+		}
 		if err := pages.Add(g.name, entry); err != nil {
 			return err
 		}

@@ -10,7 +10,6 @@ package index
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -52,7 +51,7 @@ type Info struct {
 const (
 	keyTerms    = 'd' // pages: term → count, and postings if they are short
 	keyFacet    = 'f' // facet → bitmap of rows
-	keyGroups   = 'g' // pages: hash of a head → first row, rows
+	keyGroups   = 'g' // pages: hash of a head → first row, rows, and tallies if they are many
 	keyPostings = 'p' // term → long postings
 	keyRows     = 'r' // number → rowsPerChunk rows
 )
@@ -94,13 +93,11 @@ func ProjectHash(project string) uint32 { return uint32(xxhash.Sum64String(proje
 
 func seconds(t time.Time) uint32 { return uint32(min(max(t.Unix(), 0), math.MaxUint32)) }
 
-func appendRow(buf []byte, d *Doc, head uint32) []byte {
-	last := ProjectHash(d.Project)
-	if d.Failed {
-		last |= 1
+func (r Row) append(buf []byte) []byte {
+	if r.Failed {
+		r.Project |= 1
 	}
-	buf = slices.Grow(buf, rowSize)
-	for _, n := range [...]uint32{d.Ref, seconds(d.Time), head, last} {
+	for _, n := range [...]uint32{r.Ref, r.Time, r.Head, r.Project} {
 		buf = binary.LittleEndian.AppendUint32(buf, n)
 	}
 	return buf

@@ -42,13 +42,12 @@ type Searcher struct {
 	clauses  []*Clause
 	// scale turns a packed length into what one occurrence is worth, by field.
 	scale [fields][math.MaxInt8 + 1]float32
-	cells []cell
 }
 
 // The parameters of BM25, and what an occurrence is worth in each field.
 const (
 	saturation = 1.2
-	lengthBias = 0.7
+	lengthBias = 0.8
 	headWorth  = 1.6
 )
 

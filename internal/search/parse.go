@@ -1,8 +1,6 @@
 package search
 
 import (
-	"math"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -102,6 +100,7 @@ func parse(pieces []piece) *matcher {
 	}
 	m.languages, m.sure = words.Guess(terms)
 	m.addWords(all)
+	m.weigh()
 	if len(pieces) == 1 && !slices.ContainsFunc(all, func(w word) bool { return w.unspaced }) && len(m.words) <= 4 {
 		m.ranking.Required = 1<<len(m.words) - 1 // api-gateway is not any gateway
 	}
@@ -223,20 +222,14 @@ func (m *matcher) clause(w word, weight float32) *index.Clause {
 	return c
 }
 
-// weigh sets how much it counts to have more of the words, once it is known which occur.
+// weigh makes keywords rank first by how many of them a text has. For a
+// question that does harm: BM25 already knows which of its words matter.
 func (m *matcher) weigh() {
-	power := 0.25
-	if m.keywords {
-		power = 2
-	}
-	var occur uint64
-	for _, c := range m.clauses {
-		if len(c.Terms) > 0 {
-			occur |= c.Covers
-		}
-	}
 	for n := range m.ranking.Coverage {
-		m.ranking.Coverage[n] = float32(math.Pow((float64(n)+0.1)/(float64(bits.OnesCount64(occur))+0.1), power))
+		m.ranking.Coverage[n] = 1
+		if share := (float32(n) + 0.1) / (float32(len(m.words)) + 0.1); m.keywords {
+			m.ranking.Coverage[n] = share * share
+		}
 	}
 	m.ranking.Favour = currentProject
 }

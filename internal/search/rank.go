@@ -14,7 +14,7 @@ import (
 // How a BM25 score is adjusted. Relevance comes first: recency and the current
 // project only decide between hits that are nearly equal.
 const (
-	nearnessWeight = 0.35
+	nearnessWeight = 0.2
 	literalFactor  = 1.25
 	contextWeight  = 0.3 // of a word that only the rest of the file or session has
 	hotMemory      = 1.15
@@ -41,7 +41,6 @@ func (p *pass) rank() ([]*found, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.weigh()
 	if !p.query.EachKind {
 		return p.best(searcher)
 	}

@@ -5,50 +5,72 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	"shellmem/internal/index"
 	"shellmem/internal/store"
 )
 
-// tally counts the runs of one command in one project.
+// tally is a count of runs, and the part that the latest is in.
 type tally struct {
-	runs, failures int
-	part           store.Part // of the latest
-	latest         index.Row
+	index.Tally
+	part *store.Part
 }
 
-func (p *pass) tallies(head string) (map[uint32]*tally, error) {
-	byProject := map[uint32]*tally{}
-	var live []index.Row
-	for _, part := range p.parts {
-		if part.Shelf != "" {
-			continue
-		}
-		err := part.Runs(head, func(_ int, row index.Row) {
-			if part.Segment == p.livePart {
-				live = append(live, row)
-			} else if len(live) > 0 && row.Time >= live[len(live)-1].Time && p.isLive(row) {
-				return // saved while it ran, and counted already
-			}
-			t := byProject[row.Project]
-			if t == nil || row.Time > t.latest.Time {
-				t = cmp.Or(t, &tally{})
-				t.part, t.latest, byProject[row.Project] = part, row, t
-			}
-			if t.runs++; row.Failed {
-				t.failures++
-			}
-		})
-		if err != nil {
-			return nil, err
+// tallies are a command's, by project.
+type tallies map[uint32]*tally
+
+func (all tallies) add(more tally) {
+	t := all[more.Latest.Project]
+	if t == nil {
+		all[more.Latest.Project] = new(more)
+		return
+	}
+	if t.Runs, t.Failures = t.Runs+more.Runs, t.Failures+more.Failures; more.Latest.Time > t.Latest.Time {
+		t.part, t.Latest = more.part, more.Latest
+	}
+}
+
+// tally counts the runs of the hits' commands, by head.
+func (p *pass) tally(hits []*found) (map[string]tallies, error) {
+	byHead := map[string]tallies{}
+	for _, f := range hits {
+		if f.Kind == Command {
+			byHead[f.head] = tallies{}
 		}
 	}
-	return byProject, nil
-}
-
-func (p *pass) isLive(row index.Row) bool {
-	r, _ := p.reader.RecordAt(row.Ref, false) // one that cannot be read is counted
-	return p.liveIDs[r.ID]
+	// A command that was saved while it ran is in the store and in its journal.
+	twice := map[uint32]bool{}
+	for i := range p.live {
+		if byHead[store.Head(&p.live[i])] != nil {
+			if ref, stored, err := p.reader.Ref(p.live[i].ID); err != nil {
+				return nil, err
+			} else if stored {
+				twice[ref] = true
+			}
+		}
+	}
+	var mu sync.Mutex
+	return byHead, index.Each(len(p.parts), func(_, i int) error {
+		part, except := p.parts[i], twice
+		if part.Shelf != "" {
+			return nil
+		} else if part.Segment == p.livePart {
+			except = nil
+		}
+		for head, all := range byHead {
+			counts, err := part.Runs(head, except)
+			if err != nil {
+				return err
+			}
+			mu.Lock()
+			for _, t := range counts {
+				all.add(tally{t, &p.parts[i]})
+			}
+			mu.Unlock()
+		}
+		return nil
+	})
 }
 
 // countRuns says how often each command was run and failed. A command that
@@ -57,7 +79,10 @@ func (p *pass) isLive(row index.Row) bool {
 func (p *pass) countRuns(hits []*found) ([]*found, error) {
 	// With no words, a score is a time.
 	timed := len(p.clauses) == 0
-	known := map[string]map[uint32]*tally{}
+	byHead, err := p.tally(hits)
+	if err != nil {
+		return nil, err
+	}
 	all, shown := slices.Clone(hits), map[string]bool{}
 	for _, f := range hits {
 		shown[f.identity] = true
@@ -66,31 +91,24 @@ func (p *pass) countRuns(hits []*found) ([]*found, error) {
 		if f.Kind != Command {
 			continue
 		}
-		byProject, counted := known[f.head]
-		if !counted {
-			var err error
-			if byProject, err = p.tallies(f.head); err != nil {
-				return nil, err
-			}
-			known[f.head] = byProject
-		}
+		byProject := byHead[f.head]
 		if f.count(byProject); !f.headMatches {
 			continue
 		}
 		score := f.Score
-		for _, t := range slices.SortedFunc(maps.Values(byProject), func(a, b *tally) int { return cmp.Compare(b.latest.Time, a.latest.Time) }) {
-			own := t.latest.Project == f.project
-			if own && int64(t.latest.Time) <= f.Date.Unix() || own && f.Snippet != "" {
+		for _, t := range slices.SortedFunc(maps.Values(byProject), func(a, b *tally) int { return cmp.Compare(b.Latest.Time, a.Latest.Time) }) {
+			own := t.Latest.Project == f.project
+			if own && int64(t.Latest.Time) <= f.Date.Unix() || own && f.Snippet != "" {
 				continue
 			} else if !own && timed {
-				score = float64(t.latest.Time)
+				score = float64(t.Latest.Time)
 			} else if !own {
 				score *= sameCommand
 			}
 			if !own && len(all) >= p.query.Limit && score <= all[p.query.Limit-1].Score {
 				continue
 			}
-			other, err := p.load(t.part, t.latest.Ref, false)
+			other, err := p.load(*t.part, t.Latest.Ref, false)
 			if err != nil {
 				return nil, err
 			} else if other == nil || !own && shown[other.identity] {
@@ -109,8 +127,8 @@ func (p *pass) countRuns(hits []*found) ([]*found, error) {
 	return all, nil
 }
 
-func (f *found) count(byProject map[uint32]*tally) {
+func (f *found) count(byProject tallies) {
 	if t := byProject[f.project]; t != nil {
-		f.Runs, f.Failures, f.Elsewhere = t.runs, t.failures, len(byProject)-1
+		f.Runs, f.Failures, f.Elsewhere = t.Runs, t.Failures, len(byProject)-1
 	}
 }

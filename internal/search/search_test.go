@@ -144,6 +144,21 @@ func TestRepeatsCollapseAndCountFailures(t *testing.T) {
 	}
 }
 
+func TestManyRunsAreCountedByProject(t *testing.T) {
+	f := newFixture(t)
+	var all []session.Record
+	for range 300 {
+		all = append(all, f.record("a", "make"), f.record("b", "make => !no"), f.record("a", "make => !no"))
+	}
+	f.put(all...)
+	for text, want := range map[string]string{"make": "r899 600 300 r898 300 300", "make is:failed": "r899 300 300 r898 300 300"} {
+		hits := f.find(Query{Text: text}).Hits
+		if got := fmt.Sprintln(hits[0].Source, hits[0].Runs, hits[0].Failures, hits[1].Source, hits[1].Runs, hits[1].Failures); got != want+"\n" {
+			t.Errorf("%q: %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestDifferentOutputsOfOneCommandAreNoRepeats(t *testing.T) {
 	f := newFixture(t)
 	f.ran("p", "cat notes => the tunnel is up", "cat notes => a tunnel went down", "cat notes => nothing")

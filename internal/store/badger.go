@@ -127,8 +127,12 @@ func (d database) walk(prefix, from []byte, backward bool, yield func(key, value
 	}
 	it := d.txn.NewIterator(badger.IteratorOptions{Prefix: prefix, Reverse: backward})
 	defer it.Close()
+	return walkFrom(it, prefix, from, yield)
+}
+
+func walkFrom(it *badger.Iterator, prefix, from []byte, yield func(key, value []byte) bool) error {
 	more := true
-	for it.Seek(from); it.Valid(); it.Next() {
+	for it.Seek(from); it.ValidForPrefix(prefix); it.Next() {
 		item := it.Item()
 		if err := item.Value(func(value []byte) error { more = yield(item.Key(), value); return nil }); err != nil {
 			return diagnose(err)

@@ -28,6 +28,7 @@ type Reader struct {
 	meta     meta
 	blocks   map[uint32]block
 	passages passageReader
+	seekers  []*seeker
 	// writer is set during an Update, when the index may lag behind the records.
 	writer *Writer
 }
@@ -53,7 +54,14 @@ func openReader(dir folder, readOnly bool) (*Reader, error) {
 	return r, nil
 }
 
-func (r *Reader) close() error { return r.data.close() }
+func (r *Reader) close() error {
+	for _, s := range r.seekers {
+		if s.it != nil {
+			s.it.Close()
+		}
+	}
+	return r.data.close()
+}
 
 func (r *Reader) block(n uint32) (block, error) {
 	const cached = 256

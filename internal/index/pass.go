@@ -1,0 +1,243 @@
+package index
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+)
+
+// cursor reads one posting list.
+type cursor struct {
+	in        Decoder
+	clause    int
+	closeness float32
+	// The current posting. Its place is twice its row, plus one for a body, so
+	// that a head comes just before the bodies of its group.
+	place, span uint32
+	frequency   float32
+}
+
+const exhausted = math.MaxUint32
+
+func (c *cursor) next(scale *[fields][math.MaxInt8 + 1]float32) {
+	data := c.in.Data
+	if len(data) == 0 {
+		c.place = exhausted
+		return
+	}
+	var lead, length uint64
+	if c.span, c.frequency = 0, c.closeness; len(data) > 1 && data[0]&(0x80|hasSpan|hasFrequency) == 0 {
+		lead, length, c.in.Data = uint64(data[0]), uint64(data[1]), data[2:] // most postings of a common word
+	} else {
+		if lead = c.in.Uint(); lead&hasSpan != 0 {
+			c.span = uint32(c.in.Uint())
+		}
+		if lead&hasFrequency != 0 {
+			c.frequency *= float32(c.in.Uint())
+		}
+		length = c.in.Uint()
+	}
+	f := min(field(lead>>fieldShift&3), fields-1)
+	c.frequency *= scale[f][length&math.MaxInt8]
+	if c.place = c.place&^1 + uint32(lead>>rowShift)<<1; f == fieldBody {
+		c.place++
+	}
+}
+
+// sink restores a heap of cursors whose first has moved on.
+func sink(heap []*cursor) {
+	for i := 0; 2*i+1 < len(heap); {
+		child := 2*i + 1
+		if child+1 < len(heap) && heap[child+1].place < heap[child].place {
+			child++
+		}
+		if heap[i].place <= heap[child].place {
+			return
+		}
+		heap[i], heap[child], i = heap[child], heap[i], child
+	}
+}
+
+// match is what a head, or a body with its head, has of the query.
+type match struct {
+	row, rows uint32
+	score     float32
+	covers    uint64
+}
+
+// pass ranks some segments. It merges their lists by row, so it needs no memory for each document.
+type pass struct {
+	*Searcher
+	ranking        *Ranking
+	groups, others best
+
+	number   int // of the segment
+	favoured *roaring.Bitmap
+	favour   float32
+}
+
+// latest ranks by time alone, for a query that has filters and no words.
+func (p *pass) latest(i int) error {
+	seg := p.segments[i]
+	if !p.groups.wants(Candidate{Segment: i, Score: float64(seg.Last)}) {
+		return nil
+	}
+	var head uint32
+	return seg.Allowed(0, seg.Rows, func(n int, row Row) {
+		if row.Head != head {
+			p.groups.add(Candidate{Segment: i, Row: n, Score: float64(row.Time)})
+		}
+		head = row.Head
+	})
+}
+
+func (p *pass) cursors(i int) (heap []*cursor, err error) {
+	seg := p.segments[i]
+	var covered uint64
+	for _, c := range p.clauses {
+		if len(c.lists[i]) > 0 {
+			covered |= c.Covers
+		}
+	}
+	if covered&p.ranking.Required != p.ranking.Required {
+		return nil, nil
+	}
+	for n, c := range p.clauses {
+		for _, list := range c.lists[i] {
+			next := &cursor{in: Decoder{Data: list.postings}, clause: n, closeness: c.Terms[list.term]}
+			if next.closeness == 0 {
+				continue
+			} else if list.postings == nil {
+				if next.in.Data, err = seg.need(key(seg.Prefix, keyPostings, list.term)); err != nil {
+					return nil, err
+				}
+			}
+			next.next(&p.scale)
+			heap = append(heap, next)
+		}
+	}
+	slices.SortFunc(heap, func(a, b *cursor) int { return int(a.place) - int(b.place) })
+	return heap, nil
+}
+
+func (p *pass) segment(i int) error {
+	seg := p.segments[i]
+	heap, err := p.cursors(i)
+	if err != nil || len(heap) == 0 {
+		return err
+	}
+	p.number, p.favoured, p.favour = i, roaring.New(), 1
+	if seg.Favoured != "" {
+		if p.favoured, err = seg.facet(seg.Favoured); err != nil {
+			return err
+		} else if seg.allowed != nil {
+			p.favoured.And(seg.allowed)
+		}
+	}
+	if !p.favoured.IsEmpty() {
+		p.favour = p.ranking.Favour
+	}
+	p.merge(seg, heap)
+	for _, c := range heap {
+		if c.in.Err != nil {
+			return c.in.Err
+		}
+	}
+	return nil
+}
+
+func saturate(frequency float32) float32 {
+	return frequency * (saturation + 1) / (frequency + saturation)
+}
+
+// merge scores each group as its postings go by. A body scores what it adds to its head.
+func (p *pass) merge(seg *Segment, heap []*cursor) {
+	inHead, here := make([]float32, len(p.clauses)), make([]float32, len(p.clauses))
+	present := make([]int, 0, len(p.clauses))
+	var head, body match // of the group; body is its best so far
+	for {
+		place, span := heap[0].place, heap[0].span
+		row, isBody := place>>1, place&1 != 0
+		if !isBody || row-span != head.row || place == exhausted {
+			if body.score > 0 {
+				p.keep(&p.groups, seg, body, true)
+			} else if head.score = p.total(head); head.score > 0 {
+				p.keep(&p.groups, seg, head, false)
+			}
+			if place == exhausted {
+				return
+			}
+			for n := range inHead {
+				inHead[n] = 0
+			}
+			if head, body.score = (match{row: row, rows: span + 1}), 0; isBody {
+				head.row -= span
+			}
+		}
+		for present = present[:0]; heap[0].place == place; sink(heap) {
+			c := heap[0]
+			if here[c.clause] == 0 {
+				present = append(present, c.clause)
+			}
+			here[c.clause] += c.frequency
+			c.next(&p.scale)
+		}
+		m := head
+		for _, n := range present {
+			c := p.clauses[n]
+			if m.covers |= c.Covers; isBody {
+				m.score += c.Value * (saturate(inHead[n]+here[n]) - saturate(inHead[n]))
+			} else {
+				m.score, inHead[n] = m.score+c.Value*saturate(here[n]), here[n]
+			}
+			here[n] = 0
+		}
+		if !isBody {
+			head = m
+		} else if m.row, m.rows, m.score = row, 1, p.total(m); seg.Allows(int(row)) {
+			if m.score > body.score {
+				body, m = m, body
+			}
+			if m.score > 0 {
+				p.keep(&p.others, seg, m, true)
+			}
+		}
+	}
+}
+
+func (p *pass) total(m match) float32 {
+	if m.covers&p.ranking.Required != p.ranking.Required {
+		return 0
+	}
+	return m.score * p.ranking.Coverage[bits.OnesCount64(m.covers)]
+}
+
+// keep adds a match by the first of its rows that is favoured, or else allowed.
+func (p *pass) keep(b *best, seg *Segment, m match, inBody bool) {
+	// Rows and segments come in order, so a tie goes to what is there.
+	if b.full && float64(m.score*p.favour) <= b.floor.Score {
+		return
+	}
+	row, favoured := firstWithin(p.favoured, m)
+	if favoured {
+		m.score *= p.favour
+	} else if seg.allowed != nil {
+		var allowed bool
+		if row, allowed = firstWithin(seg.allowed, m); !allowed {
+			return
+		}
+	} else {
+		row = int(m.row)
+	}
+	b.add(Candidate{Segment: p.number, Row: row, Score: float64(m.score), Covers: m.covers, InBody: inBody})
+}
+
+func firstWithin(set *roaring.Bitmap, m match) (int, bool) {
+	if m.rows == 1 || set.IsEmpty() {
+		return int(m.row), set.Contains(m.row)
+	}
+	next := set.NextValue(m.row)
+	return int(next), next >= 0 && next < int64(m.row+m.rows)
+}
