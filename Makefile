@@ -6,7 +6,7 @@ BENCH ?= .
 CLIENTS_DIR ?= $(CURDIR)/.tools/clients
 TORTURE_ROUNDS ?= 30
 
-.PHONY: build tools lint test torture test-clients eval bench
+.PHONY: build tools lint test torture test-clients test-sync eval bench
 
 build:
 	go build -o bin/shellmem ./cmd/shellmem
@@ -34,6 +34,10 @@ test-clients: build
 	npm install --no-audit --no-fund --prefix "$(CLIENTS_DIR)" \
 		@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4 @google/gemini-cli@0.72.0 @modelcontextprotocol/inspector@0.15.0
 	CLIENTS="$(CLIENTS_DIR)/node_modules/.bin" go test -count=1 -timeout 20m -tags clients ./internal/assistant/clients
+
+# Two real Syncthing instances on loopback.
+test-sync: tools build
+	go test -count=1 -tags clients -run Syncthing ./memory
 
 eval: tools build
 	go test -count=1 -timeout 1h -tags eval -run Eval -v ./...

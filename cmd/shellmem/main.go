@@ -7,12 +7,9 @@ import (
 	"errors"
 	"os"
 
-	"github.com/alecthomas/kong"
-
 	"shellmem/internal/cmdline"
 	"shellmem/internal/detach"
 	"shellmem/internal/home"
-	"shellmem/internal/project"
 	"shellmem/internal/save"
 	"shellmem/internal/ui"
 )
@@ -33,7 +30,7 @@ func run(args []string) int {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	parser := newParser()
+	parser := newParser(args[0])
 	command, err := parser.Parse(wordsLast(parser.Model, args))
 	if err != nil {
 		return report(console, usageError{err})
@@ -53,17 +50,4 @@ func catchUp(command string) {
 	if h, err := home.Open(os.Getenv); err == nil && save.Pending(h) {
 		_ = detach.Save(os.Environ()) // the next command tries again
 	}
-}
-
-// newParser builds the grammar. A command's Run may ask for a context, the
-// console, the home and the project registry; each is opened only if asked for.
-func newParser() *kong.Kong {
-	return kong.Must(&grammar{},
-		kong.Name("shellmem"),
-		kong.Description("A memory for the terminal: what you ran, what failed, what fixed it, and what is pending."),
-		kong.Vars{"version": "shellmem " + version},
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-		kong.BindSingletonProvider(func() (*home.Home, error) { return home.Open(os.Getenv) }),
-		kong.BindSingletonProvider(project.Open),
-	)
 }

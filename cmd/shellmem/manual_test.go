@@ -9,7 +9,7 @@ import (
 
 func TestCommandsPageIsCurrent(t *testing.T) {
 	const page = "../../docs/commands.md"
-	want := manual.Markdown(newParser().Model.Node)
+	want := manual.Markdown(newParser("").Model.Node)
 	if *update {
 		if err := os.WriteFile(page, []byte(want), 0o644); err != nil {
 			t.Fatal(err)

@@ -13,7 +13,7 @@ func Gap(n int64) string { return fmt.Sprintf("[… %d bytes omitted …]\n", n)
 // so that no rule knows it. Clipping twice changes nothing.
 func (r *Record) Clip() {
 	r.Command, r.Expanded = Prefix(r.Command, MaxCommand), Prefix(r.Expanded, MaxCommand)
-	if len(r.Output) <= OutputHead+OutputTail+len(Gap(r.OmittedBytes)) {
+	if over := len(r.Output) - OutputHead - OutputTail; over <= 0 || over <= len(Gap(r.OmittedBytes)) {
 		return
 	}
 	head := Prefix(r.Output, OutputHead)
