@@ -129,6 +129,8 @@ func judge(raw string) complaint {
 	case noSymptom:
 	case vague:
 		c.score += 2
+	case bug:
+		c.score += scoreStated - 1 // a test fails for a reason, which may be on another line
 	case untrusted, exhausted, loggedOut, denied:
 		c.score += scoreStated + 1 // a cause, where other lines tend to be its effects
 	default:
@@ -137,7 +139,7 @@ func judge(raw string) complaint {
 	if isKubeLog(raw) {
 		c.score = min(c.score, scoreStated-1) // the same error follows in plain words
 	}
-	if c.symptom <= vague && hasSourcePosition(lower) {
+	if c.symptom <= vague && (hasSourcePosition(lower) || startsAny(c.line, "FAILED ", "FAIL: ", "● ", "error[") || strings.Contains(lower, "): error ")) {
 		c.symptom = bug
 	}
 	return c

@@ -38,7 +38,7 @@ func relate(f, later *step, c *call) relation {
 		return slip
 	}
 	if c.family != tried.family {
-		if near && replacesProgram(f, c) {
+		if near && (replacesProgram(f, c) || symptom == denied && len(c.files) > 0 && slices.Equal(c.files, tried.files)) {
 			return reworked
 		}
 		return unrelated

@@ -49,6 +49,9 @@ func checkSummaries(t interface{ Fatalf(string, ...any) }, records []session.Rec
 	}
 	summaries := Session(records)
 	for _, s := range summaries {
+		if strings.HasPrefix(s.Title, faultTitle) {
+			t.Fatalf("%s", s.Title)
+		}
 		for _, f := range s.Facts {
 			if text := s.Title + f.Command + f.Detail + strings.Join(f.Fix, ""); !ids[f.Record] || strings.ContainsFunc(text, unicode.IsControl) {
 				t.Fatalf("fact %+v of %q is not one clean line with its evidence", f, s.Title)

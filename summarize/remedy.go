@@ -129,6 +129,8 @@ func evidence(f *step, d deed, k clues) int {
 	}
 	elsewhere := d.step.ProjectID != f.ProjectID
 	switch {
+	case slices.ContainsFunc(f.calls, func(tried *call) bool { return tried.text == d.text }):
+		return irrelevant // it was part of the line that failed
 	case d.editsOwnCode(), elsewhere && !d.tool.anywhere && c.effect != choose && c.effect != login && !d.outsideProject():
 		return irrelevant
 	case d.step.place.within(d.call).conflicts(f.place.within(f.main)) && c.effect != choose && c.effect != login:
@@ -142,6 +144,11 @@ func evidence(f *step, d deed, k clues) int {
 		return irrelevant
 	}
 	suited := int(symptom) < len(cures) && slices.Contains(cures[symptom], c.effect) && d.mayServe(f)
+	suited = suited || symptom == transient && f.main.tool.tag == "http" && c.effect == start
+	// Builds and tests mostly pass because of an edit that was made out of our sight.
+	if f.main.effect == check && symptom <= vague && c.effect != remove && (c.effect != install || len(d.operands) > 0) || symptom.external() && !suited {
+		sameTool = false
+	}
 	switch shared := d.shares(k); {
 	case cmdline.Among(c.Name, "mkdir touch") && symptom > missing && symptom != denied:
 		return irrelevant

@@ -171,6 +171,9 @@ func (s *step) culprit() *call {
 	if i := slices.IndexFunc(s.calls, func(c *call) bool { return c.Name != "" && (c.Name == speaker || c.Name == absent) }); i >= 0 {
 		return s.calls[i]
 	}
+	if i := slices.IndexFunc(s.calls, func(c *call) bool { return c.family == "git" && c.verb != "add" && c.verb != "commit" }); i >= 0 && speaker == "fatal" {
+		return s.calls[i]
+	}
 	for _, c := range slices.Backward(s.calls) {
 		if c.effect > edit && !c.filter() {
 			return c

@@ -7,21 +7,47 @@
 package summarize
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"shellmem/internal/cmdline"
 	"shellmem/internal/session"
 )
 
 // Session summarizes the records of one session, in the order they started.
 // It returns one summary for each project, in order of first appearance.
-func Session(records []session.Record) []session.Summary {
+func Session(records []session.Record) (all []session.Summary) {
 	if len(records) == 0 {
 		return nil
 	}
+	defer salvage(records, &all)
 	own := stepsOf(records)
 	return summaries(records, own, track(own))
 }
+
+// salvage keeps the person's notes when a rule panics. Otherwise one odd line
+// would keep a session from being saved or recalled for ever.
+func salvage(records []session.Record, all *[]session.Summary) {
+	fault := recover()
+	if fault == nil {
+		return
+	}
+	drafts := draftsFor(records)
+	for i := range records {
+		if r := &records[i]; isCommand(r) {
+			drafts.of(r.ProjectID).add(&step{Record: r, comments: cmdline.Parse(r.Command).Comments})
+		}
+	}
+	*all = nil
+	for _, d := range drafts.list {
+		d.Title = short(fmt.Sprint(faultTitle, fault), titleWidth)
+		d.Facts = []session.Fact{{Kind: session.FactDid, Record: records[0].ID, Detail: d.Title}}
+		*all = append(*all, d.Summary)
+	}
+}
+
+const faultTitle = "not summarized, by a fault in shellmem: "
 
 // A Result is what a session teaches.
 type Result struct {
@@ -34,10 +60,11 @@ type Result struct {
 
 // WithOthers is [Session] given the trails of other sessions, so that a failure in
 // one terminal can be matched with its fix in another.
-func WithOthers(records []session.Record, others []*Footprint) Result {
+func WithOthers(records []session.Record, others []*Footprint) (result Result) {
 	if len(records) == 0 {
 		return Result{}
 	}
+	defer salvage(records, &result.Summaries)
 	own := stepsOf(records)
 	all := slices.Concat(bearingOn(own, others), own)
 	if len(all) > len(own) {

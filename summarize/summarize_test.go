@@ -134,3 +134,13 @@ func TestChoreOf(t *testing.T) {
 		}
 	}
 }
+
+func TestNotesSurviveAFaultyRule(t *testing.T) {
+	df := toolsByName()["df"]
+	defer func(read func(*call, string) string) { df.read = read }(df.read)
+	df.read = func(*call, string) string { panic("a fault") }
+	s := Session(story("$ df # todo: grow the disk\nfull"))[0]
+	if len(s.Notes) != 1 || s.Title != faultTitle+"a fault" {
+		t.Errorf("got %+v", s)
+	}
+}

@@ -29,6 +29,8 @@ func (h *Hinter) Hint(r *session.Record) string {
 	if !h.home.Config.Prompt.Hints {
 		return ""
 	}
+	// The caller holds the person's terminal, which no hint is worth.
+	defer func() { _ = recover() }()
 	d := summarize.Diagnose(r)
 	if d.Signature == "" || h.shown[d.Signature] {
 		return ""

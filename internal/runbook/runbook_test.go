@@ -1,6 +1,7 @@
 package runbook
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -192,4 +193,20 @@ func TestPurge(t *testing.T) {
 	if left := u.Sh("cat .local/share/shellmem/runbook/* .local/share/shellmem/memory/hosts/*/" + ledgerName); strings.Contains(left, "customer-x") || !strings.Contains(left, "make kept") {
 		t.Errorf("left: %s", left)
 	}
+}
+
+func TestArchivedEntriesMatch(t *testing.T) {
+	u := newUser(t)
+	u.save(u.commands("api", "", expired, "aws sso login", "aws s3 ls"))
+	var many []string
+	for i := range 520 {
+		name := fmt.Sprintf("lib%c%c", 'a'+i%26, 'a'+i/26)
+		many = append(many, "python a.py => 1 ImportError: No module named '"+name+"'", "pip install "+name, "python a.py")
+	}
+	u.save(u.commands("api", "", many...))
+	entries := testhome.Must(List(u.Home(), nil))
+	if oldest := entries[len(entries)-1]; len(entries) != 521 || !oldest.Archived {
+		t.Fatalf("%d entries, the oldest %+v", len(entries), oldest)
+	}
+	u.wantHint("", expired, "seen 2026-03-12 in api, fixed by: aws sso login   (shellmem why)")
 }
