@@ -80,19 +80,10 @@ func (d *Draft) applySession(summary *session.Summary) {
 	// A fact that the new summary no longer has was not deleted by anyone.
 	now := b.keys()
 	d.tombs.release(slices.DeleteFunc(before, func(key string) bool { return slices.Contains(now, key) })...)
-	d.derive(b)
-}
-
-// derive notes that this host put a block in the file, which makes it this host's to archive.
-func (d *Draft) derive(b *block) {
-	if b.entry.Host == d.home.Host {
-		return
+	if s.Host != d.home.Host {
+		// An imported session names the host where it ran, but is this one's to archive.
+		d.doc.remark(b, b.mark.with(fieldKeeper, d.home.Host))
 	}
-	// An imported session names the host where it ran.
-	at := max(0, slices.IndexFunc(b.lines, isAbout))
-	lines := slices.Clone(b.lines)
-	lines[at] = strings.Replace(lines[at], b.mark.comment(), b.mark.with(fieldKeeper, d.home.Host).comment(), 1)
-	d.doc.rewrite(b, lines...)
 }
 
 func (d *Draft) derivedMark(id string, s *session.Summary, plain string) mark {

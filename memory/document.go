@@ -53,6 +53,7 @@ type block struct {
 	// Worked out on first need.
 	sum    string
 	parsed []fact
+	said   string
 	keyed  []string
 }
 
@@ -203,6 +204,13 @@ func (b *block) version() string {
 		b.sum = keyVersion + digest(parts...)
 	}
 	return b.sum
+}
+
+func (b *block) gist() string {
+	if b.said == "" {
+		b.said = gist(b.entry.String())
+	}
+	return b.said
 }
 
 // ours reports whether the block is derived and nobody has touched it since.

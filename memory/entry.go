@@ -142,6 +142,8 @@ type File struct {
 	Lines    int
 	Blocked  string // why the file is left alone for now, if it is
 	Archived bool   // the project was closed
+
+	history []session.Summary // Sessions, and archived ones with a failure that still stands
 }
 
 // Of returns the entries of the given kinds.

@@ -258,12 +258,12 @@ func (f *forgetter) scrubSession(doc *document, b *block) {
 		return
 	}
 	lines := slices.Clone(b.lines[:about+1])
-	if f.matches(lines[0]) {
+	untitled := f.matches(lines[0])
+	if untitled {
 		if lines[0], _, _ = strings.Cut(chomp(lines[0]), titleRule); f.matches(lines[0]) {
 			doc.remove(b)
 			return
 		}
-		lines[about] = strings.Replace(lines[about], b.mark.comment(), b.mark.with(fieldSum, checksum("")).comment(), 1)
 	}
 	for _, line := range b.lines[about+1:] {
 		if !f.matches(line) && !f.named[parseFact(chomp(line)).Record] {
@@ -272,5 +272,8 @@ func (f *forgetter) scrubSession(doc *document, b *block) {
 	}
 	if !slices.Equal(lines, b.lines) {
 		doc.rewrite(b, lines...)
+	}
+	if untitled {
+		doc.remark(b, b.mark.with(fieldSum, checksum("")))
 	}
 }

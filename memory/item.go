@@ -31,7 +31,7 @@ func parseItem(line string, section Kind) item {
 	rest, it.mark = cutMark(rest)
 	switch section {
 	case KindTask, KindDone:
-		if len(rest) >= 3 && rest[0] == '[' && rest[2] == ']' && strings.Contains(" xX/-", rest[1:2]) {
+		if len(rest) >= 3 && rest[0] == '[' && rest[2] == ']' && strings.ContainsAny(rest[1:2], " xX/-") {
 			it.box, rest = rest[:3], strings.TrimSpace(rest[3:])
 		}
 		if before, id, ok := cutLast(rest, " ^"); ok && !strings.Contains(id, " ") {

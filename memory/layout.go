@@ -119,16 +119,15 @@ func (d *document) addItem(kind Kind, p Priority, it item, under ...string) *blo
 	it.bullet = "- "
 	if i := slices.IndexFunc(body, func(b *block) bool { return b.form == formItem && b.section == kind }); i >= 0 {
 		at, where = from+i, body[i].place
-		if bullet := bulletOf(body[i].lines[0]); !strings.ContainsAny(bullet, digits) {
-			it.bullet = bullet
-		}
+		neighbour := body[i]
 		if newestFirst := kind == KindNote && !d.archive; !newestFirst {
 			for ; i < len(body) && (body[i].form == formItem || body[i].form == formBlank); i++ {
 				if body[i].form == formItem {
-					at = from + i + 1
+					at, neighbour = from+i+1, body[i]
 				}
 			}
 		}
+		it.bullet = bulletOf(neighbour.lines[0]) // Markdown renumbers a list by itself
 	} else if i := slices.IndexFunc(body, func(b *block) bool { return b.form == formSession }); i >= 0 {
 		at = min(at, from+i)
 	} else if d.blocks[at-1].form != formHeading {

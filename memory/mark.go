@@ -38,6 +38,7 @@ const (
 	fieldTickets  field = "tickets"
 	fieldActive   field = "active"
 	fieldStated   field = "stated"
+	fieldPartial  field = "partial" // a session of which only the failures were kept
 	fieldSteps    field = "steps"
 )
 

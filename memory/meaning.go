@@ -178,7 +178,7 @@ func (d *document) textID(e Entry) string {
 
 func (d *document) identify(b *block) {
 	e := b.entry
-	if holder := d.byID[e.ID]; holder != nil && e.Kind != "" && (gist(holder.entry.String()) == gist(e.String()) || holder.ours() && b.ours()) {
+	if holder := d.byID[e.ID]; holder != nil && e.Kind != "" && (holder.gist() == b.gist() || holder.ours() && b.ours()) {
 		b.twin = holder // both sides of a Git conflict were kept
 	}
 	if e.ID == "" || d.byID[e.ID] != nil {

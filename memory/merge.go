@@ -139,7 +139,7 @@ func (m *merger) reconcile(ours, theirs *block) *block {
 	if winner == theirs {
 		ours = d.supplant(ours, theirs)
 	}
-	if lost.ours() || gist(lost.entry.String()) == gist(ours.entry.String()) {
+	if lost.ours() || lost.gist() == ours.gist() {
 		for _, line := range lost.lines[1:] {
 			if ours.form == formItem && !isBlank(line) && !slices.Contains(ours.entry.More, strings.TrimSpace(line)) {
 				d.rewrite(ours, append(slices.Clone(ours.lines), line)...)

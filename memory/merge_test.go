@@ -217,11 +217,12 @@ func TestOneProjectEnrolledUnderTwoNames(t *testing.T) {
 	a, b := pair(t)
 	a.remember(a.project("api"), "from the laptop")
 	pa := a.project("api", "git@example.test:acme/api.git") // pushed later
-	pb := b.project("acme-api", "https://example.test/acme/api")
+	b.project("acme-api", "https://example.test/acme/api")
 	b.save(b.fullSummary("acme-api", "9b2e"))
 	a.save(a.summary(pa, "3f2a", "laptop work"))
 	settle(a, b)
-	if pb = b.project("acme-api"); pb.Name != "api" || !slices.Equal(names(b.book().projectsDir()), []string{"api.md"}) {
+	pb := b.project("acme-api")
+	if pb.Name != "api" || !slices.Equal(names(b.book().projectsDir()), []string{"api.md"}) {
 		t.Fatalf("the desk calls it %q, and has %v", pb.Name, names(b.book().projectsDir()))
 	}
 	b.save(b.summary(pb, "77aa", "together again"))

@@ -121,7 +121,7 @@ func closes(fence string) func(string) bool {
 }
 
 func isRule(line string) bool {
-	return len(line) > 2 && strings.Contains("-*_", line[:1]) && strings.Trim(line, line[:1]+" ") == "" && strings.Count(line, line[:1]) > 2
+	return len(line) > 2 && strings.ContainsAny(line[:1], "-*_") && strings.Trim(line, line[:1]+" ") == "" && strings.Count(line, line[:1]) > 2
 }
 
 func indent(line string) int {

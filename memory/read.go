@@ -2,7 +2,9 @@ package memory
 
 import (
 	"errors"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"shellmem/internal/markdown"
@@ -20,17 +22,22 @@ func (b *Book) All() ([]*File, error) { return b.Files(nil) }
 // Files is [Book.All] for the files in scope. If some kinds are given, the
 // others may be left out, which is quicker.
 func (b *Book) Files(scope []project.Project, only ...Kind) ([]*File, error) {
-	v := b.visit()
-	var files []*File
-	var failed error
-	for _, p := range v.scope(scope) {
-		if f, err := v.read(p, only...); err != nil {
-			failed = errors.Join(failed, err)
-		} else {
-			files = append(files, f)
-		}
+	scope = b.visit().scope(scope)
+	files, failures := make([]*File, len(scope)), make([]error, len(scope))
+	// A few files are quicker to read than a thread is to start.
+	workers := min(runtime.GOMAXPROCS(0), 1+len(scope)/16)
+	b.projects.Aliases(Global) // the registry may be shared only once it has worked these out
+	var all sync.WaitGroup
+	for first := range workers {
+		all.Go(func() {
+			v := b.visit()
+			for i := first; i < len(scope); i += workers {
+				files[i], failures[i] = v.read(scope[i], only...)
+			}
+		})
 	}
-	return files, failed
+	all.Wait()
+	return slices.DeleteFunc(files, func(f *File) bool { return f == nil }), errors.Join(failures...)
 }
 
 // Preview returns a project's file and the global one as they will be once the
@@ -87,13 +94,19 @@ func (d *Draft) view() (*File, error) {
 	if d.project.ID == Global.ID || d.only != nil && !slices.Contains(d.only, KindSession) {
 		return f, nil
 	}
-	sessions, err := d.lastSessions()
-	for _, b := range slices.Concat(d.doc.blocks, sessions, d.leaving) {
-		if b.form == formSession && !slices.ContainsFunc(f.Sessions, func(s session.Summary) bool { return s.Session == b.entry.Session }) {
-			f.Sessions = append(f.Sessions, b.summary())
+	archived, err := d.lastSessions()
+	hot := slices.DeleteFunc(slices.Concat(d.doc.blocks, d.leaving), func(b *block) bool { return b.form != formSession })
+	listed := map[session.ID]bool{}
+	for _, b := range newestFirst(slices.Concat(hot, archived)) {
+		if listed[b.entry.Session] {
+			continue
 		}
+		s := b.summary()
+		if f.history = append(f.history, s); b.mark.get(fieldPartial) == "" {
+			f.Sessions = append(f.Sessions, s)
+		}
+		listed[s.Session] = true
 	}
-	slices.SortStableFunc(f.Sessions, func(a, b session.Summary) int { return b.Ended.Compare(a.Ended) })
 	return f, err
 }
 

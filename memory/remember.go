@@ -154,11 +154,7 @@ func (c claim) earlier(d *document) *block {
 	stated := d.of(statedKinds()...)
 	whole, said := gist(c.String()), gist(c.said)
 	at := slices.IndexFunc(stated, func(b *block) bool {
-		text := b.entry.String()
-		if len(text) > 2*len(whole)+16 || len(text) < len(said)/2 {
-			return false
-		}
-		text = gist(text)
+		text := b.gist()
 		// What was a note may be promoted, but ruling out a decision is news.
 		return (text == whole || text == said) && (!c.chosen || b.entry.Kind == c.Kind || b.entry.Kind == KindNote || b.entry.Kind == KindReference)
 	})
@@ -179,7 +175,7 @@ func (d *Draft) remember(c claim, from origin) Change {
 		return d.change(d.addClaim(c, from), Added, "")
 	}
 	was := old.entry
-	repeated := gist(was.String()) == gist(c.String()) || gist(was.String()) == gist(c.said)
+	repeated := old.gist() == gist(c.String()) || old.gist() == gist(c.said)
 	switch {
 	case repeated && (!c.chosen || was.Kind == c.Kind):
 		d.refresh(old, c.ttl, from.at)

@@ -9,7 +9,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"shellmem/internal/project"
-	"shellmem/internal/session"
 	"shellmem/internal/ui"
 )
 
@@ -78,12 +77,9 @@ func (b *Book) Review(scope []project.Project) (Review, error) {
 // unresolved lists the commands that failed, and that no later session ran with success.
 func (v *visit) unresolved(f *File) Review {
 	var items Review
-	settled := map[string]bool{}
-	for _, s := range f.Sessions {
-		for _, fact := range s.Facts {
-			if fact.Kind != session.FactFailing || settled[fact.Command] {
-				continue
-			}
+	settled := verdicts{}
+	for _, s := range f.history {
+		for _, fact := range settled.standing(s.Facts) {
 			it := ReviewItem{
 				Topic: "Failures never resolved", Project: f.Project.Name, Text: fact.Command + wrap(": ", fact.Detail, ""), ID: string(fact.Record),
 				Note: ui.When(s.Ended, v.now), Command: "shellmem why " + quoted(fact.Record.Short()),
@@ -92,9 +88,6 @@ func (v *visit) unresolved(f *File) Review {
 				it.Note, it.Command = it.Note+" on "+s.Host, "shellmem about "+quoted(fact.Command) // the recording is not here
 			}
 			items = append(items, it)
-		}
-		for _, fact := range s.Facts {
-			settled[fact.Command] = settled[fact.Command] || fact.Kind != session.FactLeftOff
 		}
 	}
 	return items

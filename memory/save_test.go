@@ -262,6 +262,25 @@ func TestReview(t *testing.T) {
 	}
 }
 
+func TestAnUnresolvedFailureOutlastsItsSession(t *testing.T) {
+	m := newMachine(t, "laptop")
+	p := m.project("api")
+	for _, id := range []string{"standing", "cured", "cure", "latest"} {
+		s := m.summary(p, id, id)
+		if id == "cure" || id == "latest" {
+			s.Facts[1] = session.Fact{Kind: session.FactDid, Command: "curl " + id + "d"}
+		}
+		m.save(s)
+		m.wait(4)
+	}
+	m.wait(4)
+	m.save()
+	has(t, must(m.book().Review(nil)).Render(ui.Styles{}, 0), "curl standing", "!curl cured")
+	if sessions := must(m.book().Read(p)).Sessions; len(sessions) != 1 {
+		t.Fatalf("recall would show %+v", sessions)
+	}
+}
+
 func TestAStateThatWasSetIsKept(t *testing.T) {
 	m := newMachine(t, "laptop")
 	p := m.project("api")

@@ -48,7 +48,7 @@ func (d *Draft) AddTask(text string, priority Priority, author session.Author) (
 func (d *Draft) addTask(text string, priority Priority, from origin) Change {
 	said := gist(ui.Line(text, 0))
 	for _, b := range d.doc.of(KindTask) {
-		if gist(b.entry.Text) == said {
+		if b.gist() == said {
 			return d.change(d.reviseTask(b, Revision{Priority: priority}, from.at), Refreshed, "")
 		}
 	}
@@ -87,7 +87,8 @@ func (d *Draft) Complete(id string) (Change, error) {
 	b, err := d.entry(id)
 	if err != nil {
 		return Change{}, err
-	} else if b.entry.Kind == KindTask {
+	}
+	if b.entry.Kind == KindTask {
 		b = d.complete(b, d.now)
 	} else if b.entry.Kind != KindDone {
 		return Change{}, fmt.Errorf("%w: %s is not a task", ErrNotFound, id)

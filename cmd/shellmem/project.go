@@ -40,7 +40,8 @@ func (cmd *projectListCmd) Run(c *ui.Console, h *home.Home, projects *project.Re
 		return err
 	} else if cmd.JSON {
 		return ui.JSONLines(c, all...)
-	} else if len(all) == 0 {
+	}
+	if len(all) == 0 {
 		c.Printf("No projects yet. Work in a repository, or run: shellmem project add DIR\n")
 	}
 	for _, s := range all {

@@ -1,0 +1,97 @@
+package memory
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+
+	"shellmem/internal/project"
+	"shellmem/internal/session"
+	"shellmem/internal/textfile"
+)
+
+// keptSessions bounds the working trees, and the failing sessions, kept at hand for one project.
+const keptSessions = 5
+
+// glanceFacts is how many facts a session needs to count as a piece of work.
+const glanceFacts = 5
+
+// keepLast keeps each working tree's last archived session beside the hot
+// files, where recall finds it without the vault, and from any machine.
+// For the review, it also keeps the last month's unresolved failures.
+func (d *Draft) keepLast() error {
+	sessions := slices.DeleteFunc(slices.Clone(d.leaving), func(b *block) bool { return b.form != formSession })
+	if len(sessions) == 0 {
+		return nil
+	}
+	file, err := readSource(filepath.Join(project.HostDir(d.home), string(d.project.ID)+".last"))
+	if err != nil {
+		return err
+	}
+	sessions = append(sessions, parse(file.raw, d.project, d.lang).of(KindSession)...)
+	doc := parse(nil, d.project, d.doc.lang)
+	settled, failing := verdicts{}, 0
+	kept := map[string]int{} // by working tree, the most facts in one of its sessions
+	for _, b := range newestFirst(sessions) {
+		tree, recent := b.mark.get(fieldWorktree), d.now.Sub(b.entry.Date) < activeFor
+		most, seen := kept[tree]
+		// A glance at a project must not hide the work before it.
+		last := !seen && (len(kept) < keptSessions || tree == "") || seen && most < glanceFacts && len(b.facts()) >= glanceFacts
+		if !last && !recent || doc.byID[b.entry.ID] != nil {
+			continue
+		}
+		standing := settled.standing(b.summary().Facts)
+		if last && b.mark.get(fieldPartial) == "" {
+			kept[tree] = len(b.facts())
+			doc.adopt(b)
+		} else if len(standing) > 0 && failing < keptSessions {
+			failing++
+			part := doc.adopt(b)
+			doc.dropFacts(part, func(f fact) bool {
+				return !slices.ContainsFunc(standing, func(s session.Fact) bool { return s.Command == f.Command })
+			})
+			doc.remark(part, part.mark.with(fieldPartial, "1"))
+		}
+	}
+	if data := doc.bytes(); !bytes.Equal(data, file.raw) {
+		return textfile.Write(file.path, data)
+	}
+	return nil
+}
+
+func (d *Draft) lastSessions() ([]*block, error) {
+	var sessions []*block
+	for _, path := range d.hostFiles(d.project, ".last") {
+		file, err := readSource(path)
+		if err != nil {
+			return nil, err
+		} else if file.raw != nil {
+			sessions = append(sessions, parse(file.raw, d.project, d.lang).of(KindSession)...)
+		}
+	}
+	return sessions, nil
+}
+
+func newestFirst(sessions []*block) []*block {
+	slices.SortStableFunc(sessions, func(a, b *block) int { return b.entry.Date.Compare(a.entry.Date) })
+	return sessions
+}
+
+// verdicts are the commands that a later session has said something about.
+type verdicts map[string]bool
+
+// standing returns a session's failures that no later one has settled. Call it newest first.
+func (settled verdicts) standing(facts []session.Fact) []session.Fact {
+	var failures []session.Fact
+	for _, f := range facts {
+		if f.Kind == session.FactFailing && !settled[f.Command] {
+			failures = append(failures, f)
+		}
+	}
+	for _, f := range facts {
+		if f.Command != "" && f.Kind != session.FactLeftOff {
+			settled[f.Command] = true
+		}
+	}
+	return failures
+}
