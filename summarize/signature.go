@@ -61,7 +61,7 @@ func essence(c complaint, own []string, broad bool) []string {
 			continue
 		case cmdline.Among(before, "in from at under") && startsAny(word, "/", "~/"):
 			continue // where it was looked for
-		case (c.symptom == missing || c.symptom == misuse) && !(broad && slices.Contains(own, token)):
+		case (c.symptom == missing || c.symptom == misuse) && (!broad || !slices.Contains(own, token)):
 			word = missingName(word, i == 0)
 		case c.symptom == unreachable && isHostname(hostOf(word)):
 			// Nothing else in such an error says which service is down.

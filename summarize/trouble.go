@@ -160,8 +160,8 @@ func (t *tracker) failure(s *step) {
 			fresh.earlier = tr
 		}
 	}
-	open := append(t.open[s.main.family], fresh)
-	t.open[s.main.family] = open[max(len(open)-mostOpen, 0):]
+	open := t.open[s.main.family]
+	t.open[s.main.family] = append(open[max(len(open)+1-mostOpen, 0):], fresh)
 	t.troubles, t.latest = append(t.troubles, fresh), fresh
 }
 

@@ -30,7 +30,6 @@ type sample struct {
 	source, name, cause string
 	records             []session.Record
 	failures            []int // indexes of records
-	lastMarked          int
 	fixes               []fix
 	says                []string // what the briefing must hold
 	again               *sample  // the same months later, if it can be run

@@ -78,7 +78,7 @@ var noteForms = [][2]string{
 // script returns the scenario's lines for an occasion, with distractions and notes among them.
 func (s scenario) script(t *testing.T, o occasion) []string {
 	text := strings.NewReplacer("NAME", o.name, "FILE", o.file, "BRANCH", o.branch, "NUM", o.number, "PORT", freePort(t), "SPARE", freePort(t),
-		"_NAME", "_NAME").Replace(s.text)
+		"_NAME", "_NAME").Replace(s.text) // the last pair spares GIT_AUTHOR_NAME
 	turn := int(digest(s.name)[1])
 	notes := noteForms[turn%len(noteForms)]
 	var lines []string
@@ -127,7 +127,7 @@ func (s scenario) play(t *testing.T, stage string, o occasion) sample {
 	runBash(t, stage, user, program)
 
 	c := sample{source: "scenarios", name: s.name, cause: s.name, says: []string{o.profile, "the clock, it's in sync", "tell the on-call > then close; soon"}}
-	terminal, group := 0, -1
+	terminal, group, failure := 0, -1, 0
 	for i, line := range lines {
 		mark, text, _ := strings.Cut(line, " ")
 		switch mark {
@@ -156,22 +156,19 @@ func (s scenario) play(t *testing.T, stage string, o occasion) sample {
 			Session: session.ID(fmt.Sprint(s.name, "-", o.name, "-", terminal)), Project: root, Cwd: cwd, Command: text, Exit: &exit, Output: read("out"),
 			Context: session.Context{session.AWSProfile: o.profile, session.GitBranch: branch},
 		}, o.at)
-		switch {
-		case mark == "!":
-			group = -1
-		case mark == "+" || mark == "~":
+		switch mark {
+		case "!":
+			group, failure = -1, len(c.records)-1
+			c.failures = append(c.failures, failure)
+		case "+", "~":
 			if group < 0 {
-				group, c.fixes = len(c.fixes), append(c.fixes, fix{failure: c.lastMarked})
+				group, c.fixes = len(c.fixes), append(c.fixes, fix{failure: failure})
 			}
 			if mark == "+" {
 				c.fixes[group].steps = append(c.fixes[group].steps, text)
 			} else {
 				c.fixes[group].optional = append(c.fixes[group].optional, text)
 			}
-		}
-		if mark == "!" {
-			c.lastMarked = len(c.records) - 1
-			c.failures = append(c.failures, c.lastMarked)
 		}
 	}
 	return c
