@@ -33,6 +33,8 @@ func isInteractive(c *cmdline.Command) bool {
 	case "su", "login", "newgrp", "script", "telnet", "ftp", "sftp", "lftp", "rlogin", "minicom", "picocom", "cu", "irb", "pry", "ipython", "bpython",
 		"ghci", "iex", "erl", "jshell", "gdb", "lldb", "pgcli", "mycli", "litecli", "sqlplus", "zellij", "byobu", "vtysh", "kadmin", "k9s":
 		return true
+	case "claude", "codex", "gemini", "kiro-cli", "aider":
+		return !c.Has("-p", "--print", "--prompt", "--no-interactive", "exec", "mcp")
 	case "chroot", "nsenter", "unshare":
 		return operands("-t --target") <= 1 || cmdline.Among(lastName(c), cmdline.Shells)
 	case "tmux":

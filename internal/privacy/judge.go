@@ -35,11 +35,17 @@ func (f *Filter) judge(command, cwd string, hasOutput bool) Verdict {
 	if !hasOutput && len(f.rules.IgnoreCommands)+len(f.rules.IgnoreDirs) == 0 && !strings.Contains(command, "forget") {
 		return Keep
 	}
-	return f.script(command, cwd, 0)
+	return judgement{Filter: f, builtIn: true}.script(command, cwd, 0)
+}
+
+// judgement applies the user's rules, and the built-in ones about output if builtIn is set.
+type judgement struct {
+	*Filter
+	builtIn bool
 }
 
 // script judges a line, or the part of one that another shell runs.
-func (f *Filter) script(text, cwd string, depth int) Verdict {
+func (f judgement) script(text, cwd string, depth int) Verdict {
 	const maxDepth = 8
 	if depth > maxDepth {
 		return DropOutput
@@ -57,13 +63,13 @@ func (f *Filter) script(text, cwd string, depth int) Verdict {
 	return verdict
 }
 
-func (f *Filter) command(c *cmdline.Command, cwd string, depth int) Verdict {
+func (f judgement) command(c *cmdline.Command, cwd string, depth int) Verdict {
 	// The second form knows forget behind an alias.
 	if c.Has("forget") && (c.Name == "shellmem" || c.Has("--match")) {
 		return Drop
 	}
 	verdict := f.touchesIgnored(c, cwd)
-	if c.Name == "shellmem" || printsSecrets(c) || !f.rules.InteractiveOutput && isInteractive(c) {
+	if c.Name == "shellmem" || f.builtIn && (printsSecrets(c) || !f.rules.InteractiveOutput && isInteractive(c)) {
 		verdict = max(verdict, DropOutput)
 	}
 	if script, ok := c.Script(); ok {

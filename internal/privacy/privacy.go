@@ -70,7 +70,7 @@ func (f *Filter) Apply(r *session.Record) (keep bool) {
 		r.Output = output
 	}
 	if verdict != Keep {
-		r.Output, r.OmittedBytes = "", 0
+		r.Output, r.OmittedBytes = f.refusal(r), 0
 	}
 	for key, value := range r.Context {
 		if masked := f.contextValue(key, value); masked != value {

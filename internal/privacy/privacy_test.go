@@ -39,7 +39,7 @@ func TestDefaultVerdicts(t *testing.T) {
 		"ssh h env", "ssh h 'sudo cat /etc/shadow'", "docker exec c env", "kubectl exec p -- sh -c 'cat /run/secrets/x'", "ssh h <<E\nenv\nE",
 		"ssh h", "ssh -t h sudo -i", "sudo -i", "sudo su -", "bash", "docker exec -it c bash", "docker run -it ubuntu", "kubectl exec -it p -- sh",
 		"python3", "psql -h db", "mysql -u root", "redis-cli -h x", "tmux", "tmux attach -d", "aws-vault exec prod", "aws ssm start-session --target i-1",
-		"fg", "%1", "shellmem recall", "shellmem search x | head")
+		"fg", "%1", "claude", "kiro-cli chat", "shellmem recall", "shellmem search x | head")
 	expect(t, f, "/w", privacy.Keep,
 		"", "ls", "# note: env", "env A=1 make", "set -e", "export A=1", "echo $PWD $HOME", "printenv PATH", "cat .env.example", "cat README.md", "cat /etc/passwd",
 		"cat ~/.ssh/id_ed25519.pub", "cat ~/.ssh/config", "grep secret main.go", "grep -r token .", "kubectl get pods", "kubectl describe secret x", "kubectl config view",
@@ -108,6 +108,31 @@ func TestTheOutputCutNeverSplitsASecret(t *testing.T) {
 		r := session.Record{Command: "make", Output: strings.Repeat(" ", session.OutputHead-shift) + token + strings.Repeat(" ", 2*session.OutputTail)}
 		if f.Apply(&r); strings.Contains(r.Output, "ghp") || r.OmittedBytes == 0 {
 			t.Fatalf("cut %d bytes into the token: %q", shift, strings.Fields(r.Output))
+		}
+	}
+}
+
+func TestOnlyARefusalSurvivesDroppedOutput(t *testing.T) {
+	f, _ := filter(t, "[record]\ndrop_output = ['^ssh vault']")
+	const denied = "ops@h: Permission denied (publickey).\n"
+	for _, c := range []struct {
+		command, output string
+		exit            int
+		want            string
+	}{
+		{"ssh h", "Warning: Permanently added 'h' to the list of known hosts.\n" + denied, 255, denied},
+		{"ssh h", "@@@@@@\n@ WARNING: REMOTE HOST IDENTIFICATION HAS CHANGED! @\n@@@@@@\nIT IS\n", 255, "@ WARNING: REMOTE HOST IDENTIFICATION HAS CHANGED! @\n"},
+		{"kubectl get secret a b -o yaml", "Error from server (NotFound): a\nb: plain\n", 1, "Error from server (NotFound): a\n"},
+		{"ssh h", "Last login: today\n$ git pull\n" + denied, 255, ""},
+		{"ssh h", denied, 0, ""},
+		{"ssh vault", denied, 255, ""},
+		{"cat .env x", "error: is the first line of the file\n", 1, ""},
+	} {
+		r := session.Record{Command: c.command, Output: c.output, Exit: &c.exit}
+		for range 2 {
+			if f.Apply(&r); r.Output != c.want {
+				t.Errorf("%s with %q kept %q, want %q", c.command, c.output, r.Output, c.want)
+			}
 		}
 	}
 }
