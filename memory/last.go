@@ -77,20 +77,23 @@ func newestFirst(sessions []*block) []*block {
 	return sessions
 }
 
-// verdicts are the commands that a later session has said something about.
+// verdicts are the commands and records that a later session has said something about.
 type verdicts map[string]bool
 
 // standing returns a session's failures that no later one has settled. Call it newest first.
 func (settled verdicts) standing(facts []session.Fact) []session.Fact {
 	var failures []session.Fact
 	for _, f := range facts {
-		if f.Kind == session.FactFailing && !settled[f.Command] {
+		if f.Kind == session.FactFailing && !settled[f.Command] && !settled[string(f.Record)] {
 			failures = append(failures, f)
 		}
 	}
 	for _, f := range facts {
 		if f.Command != "" && f.Kind != session.FactLeftOff {
 			settled[f.Command] = true
+		}
+		if f.Kind == session.FactFixed && f.Record != "" {
+			settled[string(f.Record)] = true // the failure's, even if an earlier session met it
 		}
 	}
 	return failures

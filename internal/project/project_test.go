@@ -119,6 +119,14 @@ func TestAnyFolderNameSurvivesTheRegistry(t *testing.T) {
 	}
 }
 
+func TestAFolderThatIsGoneStillNamesItsProject(t *testing.T) {
+	u := newUser(t)
+	p, err := u.registry().Enroll("/var/empty/old")
+	if found, _ := u.registry().Find("/var/empty/old"); err != nil || found != p || p.ID == CatchAll {
+		t.Fatalf("enrolled %+v, %v; found %+v", p, err, found)
+	}
+}
+
 func TestLookingWritesNothing(t *testing.T) {
 	u := newUser(t)
 	u.registry().Resolve(u.Repo("api"))

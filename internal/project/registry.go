@@ -151,6 +151,9 @@ func (r *Registry) Find(nameOrDir string) (Project, error) {
 		return Project{}, err
 	}
 	// An imported project's folder need not exist here.
+	if inode(dir) == "" && r.knows(dir) {
+		return r.At(dir), nil
+	}
 	if info, err := os.Stat(dir); err == nil && info.IsDir() || r.knows(r.Root(dir)) && filepath.IsAbs(nameOrDir) {
 		return r.Resolve(dir), nil
 	}
