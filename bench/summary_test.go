@@ -66,7 +66,9 @@ func BenchmarkHint(b *testing.B) {
 		global += fmt.Sprintf("| the %s service refuses connections | systemctl restart %[1]s | 2026-03-12 |\n", name(i))
 	}
 	user.Write(".local/share/shellmem/memory/global.md", global)
-	missing := func(i int) string { return "python3 job.py => 1 ModuleNotFoundError: No module named '" + name(i) + "'" }
+	missing := func(i int) string {
+		return "python3 job.py => 1 ModuleNotFoundError: No module named '" + name(i) + "'"
+	}
 
 	registry, learner := testhome.Must(project.Open(h)), testhome.Must(runbook.OpenLearner(h))
 	var summaries []session.Summary

@@ -37,7 +37,7 @@ func commandOperations(b *testing.B) []operation {
 		all = append(all, operation{name, run, limit})
 	}
 	for _, line := range []string{
-		"--help", "init zsh", "recall", "recall --all", "log", "log --all", "log --failed", "output", "session list", "session list --all", "session show",
+		"--help", "--version", "recall", "recall --all", "log", "log --all", "log --failed", "output", "session list", "session list --all", "session show",
 		"stats", "resume", "context", "compact", "task list", "task list --all", "project list", "memory show", "memory path", "review",
 		"runbook", "why", "search deploy", "search connection refused", "search zzzzqq", "about gateway", "kb list", "kb refresh", "instructions", "connect",
 	} {
@@ -98,7 +98,8 @@ func (h *agedHome) newSession() []session.Record {
 }
 
 // BenchmarkFiveYears ranks every operation by its distance from process start
-// in a five-year home. $SHELLMEM_BENCH_ONLY, a regular expression, narrows it.
+// ("init zsh", which reads no file) in a five-year home.
+// $SHELLMEM_BENCH_ONLY, a regular expression, narrows it.
 func BenchmarkFiveYears(b *testing.B) {
 	young, old := agedHomes(b)
 	only := regexp.MustCompile(os.Getenv("SHELLMEM_BENCH_ONLY"))
@@ -111,7 +112,7 @@ func BenchmarkFiveYears(b *testing.B) {
 		if !only.MatchString(op.name) {
 			continue
 		}
-		floor := func() time.Duration { return old.run(b, "--version") }
+		floor := func() time.Duration { return old.run(b, "init", "zsh") }
 		if op.limit == 0 {
 			results = append(results, result{op, op.run(young), op.run(old), takeTurns(5, floor)[0]})
 			continue
@@ -121,7 +122,7 @@ func BenchmarkFiveYears(b *testing.B) {
 	}
 	times := func(a, b time.Duration) float64 { return float64(a) / float64(b) }
 	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(times(b.old, b.floor), times(a.old, a.floor)) })
-	rows := [][]string{{"operation", "first day, ms", "five years, ms", "× `--version`", "× first day", "target"}}
+	rows := [][]string{{"operation", "first day, ms", "five years, ms", "× process start", "× first day", "target"}}
 	for _, r := range results {
 		target := "grows with the data"
 		if r.limit > 0 {

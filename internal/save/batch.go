@@ -3,7 +3,6 @@ package save
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -153,14 +152,8 @@ func load(r *store.Reader, id session.ID) ([]session.Record, error) {
 }
 
 // summarize also enrolls the projects in which the session did something.
-func (t *Turn) summarize(learner *runbook.Learner, whole []session.Record) (summaries []session.Summary, err error) {
-	// The rules meet arbitrary output; a slip in one must cost one summary, not every save.
-	defer func() {
-		if cause := recover(); cause != nil {
-			summaries, err = nil, fmt.Errorf("the summary rules failed: %v", cause)
-		}
-	}()
-	summaries = learner.Summarize(whole)
+func (t *Turn) summarize(learner *runbook.Learner, whole []session.Record) ([]session.Summary, error) {
+	summaries := learner.Summarize(whole)
 	for i := range summaries {
 		s := &summaries[i]
 		if _, done := t.enrolled[s.Project]; done || s.Trivial() && len(s.Fixes)+len(s.Hosts) == 0 {
