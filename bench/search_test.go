@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,11 +57,14 @@ type cost struct {
 }
 
 func costOf(b *testing.B, user *testhome.Scratch, cmd *exec.Cmd) cost {
+	// On Linux a child starts with its parent's peak, unless that is reset.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0o600)
 	c := cost{took: timed(b, cmd), resident: cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss}
 	if runtime.GOOS == "linux" {
 		c.resident <<= 10
 	}
-	_ = filepath.WalkDir(user.Path(".local/share"), func(_ string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(user.Dir, func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			if info, err := entry.Info(); err == nil {
 				c.disk += info.Size()
@@ -130,7 +134,7 @@ func BenchmarkSearch(b *testing.B) {
 			b.Fatal(err)
 		}
 		bare, peer, full := testhome.New(b), cachedUser(b, "atuin-"+size), cachedUser(b, "output-"+size)
-		file := bare.Path("history")
+		file := filepath.Join(b.TempDir(), "history")
 		rare := writeHistory(b, file, n)
 		equipWithAtuin(b, peer, false)
 		peer.Env = append(peer.Env, "ATUIN_SESSION=x", "HISTFILE="+file)

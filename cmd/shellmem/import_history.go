@@ -1,6 +1,8 @@
 package main
 
 import (
+	"runtime/debug"
+
 	"shellmem/internal/history"
 	"shellmem/internal/home"
 	"shellmem/internal/project"
@@ -64,6 +66,8 @@ func (c *importAtuinCmd) Run(console *ui.Console, h *home.Home, projects *projec
 }
 
 func (f historyFile) run(console *ui.Console, h *home.Home, projects *project.Registry, source history.Source) (err error) {
+	// A million commands keep about 200 MB alive, and the heap would grow to twice that and more.
+	debug.SetMemoryLimit(320 << 20)
 	var found *history.History
 	if f.File == "-" {
 		found, err = history.Read(source, "standard input", console.In)

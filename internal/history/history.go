@@ -109,6 +109,9 @@ func Read(source Source, name string, r io.Reader) (*History, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	h, text := &History{Source: source, From: name, modified: time.Now()}, strings.ReplaceAll(all.String(), "\r\n", "\n")
+	if source != Atuin && !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	if other, ok := recognize(text); ok && other != source {
 		return nil, fmt.Errorf("%s is the history of %s\nrun 'shellmem import %s' on it", name, other, other)
 	} else if !ok && strings.TrimSpace(text) != "" && (source == Fish || source == Atuin || strings.Contains(strings.Trim(session.Prefix(text, 512), "\x00"), "\x00\x00")) {

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -138,6 +139,10 @@ func (h *History) readFish(text string) {
 			e, first = entry{command: unescape.Replace(command)}, number
 		} else if when, ok := strings.CutPrefix(strings.TrimSpace(line), "when: "); ok {
 			e.started, _ = stamp(when)
+		} else if line[0] != ' ' && line[0] != '#' && strings.TrimSpace(line) != "" {
+			h.add(first, e)
+			h.refuse(number, errors.New("it does not start with "+strconv.Quote(fishCommand)))
+			e = entry{}
 		}
 	}
 	h.add(first, e)

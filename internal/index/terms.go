@@ -63,7 +63,7 @@ func Prepare(segments []*Segment, clauses []*Clause) (*Searcher, error) {
 	}
 	for f := range fields {
 		average, worth := float64(all.Words[f]+1)/float64(all.Texts[f]+1), 1.0
-		if f == fieldHead {
+		if f == fieldHead && average < exactLength { // a short line says what it is about in few words
 			worth = headWorth
 		}
 		length := 0.0

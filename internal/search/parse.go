@@ -21,10 +21,10 @@ const (
 // What a clause or a form is worth, beside a word as it was typed.
 const (
 	stopWeight      = 0.4
-	joinedWeight    = 0.6
+	joinedWeight    = 0.5
 	partWeight      = 0.3
 	characterWeight = 0.6 // one of an unspaced script
-	formCloseness   = 0.85
+	formCloseness   = 0.7
 	foreignForm     = 0.4 // a form in a language that the query shows no sign of
 	longerWord      = 0.3
 )
@@ -176,6 +176,8 @@ func (m *matcher) addWords(all []word) {
 			c := add(w, weight)
 			if c.Covers == 0 {
 				c.Covers, c.Weight, m.words = 1<<len(m.words), weight, append(m.words, c)
+			} else if !m.keywords {
+				c.Weight += weight * weight / (2 * c.Weight) // a word that a question repeats is its subject
 			}
 			if covers[w.pos] = c.Covers; w.exact {
 				m.ranking.Required |= c.Covers

@@ -184,6 +184,9 @@ func (p *pass) judgeRecord(ref uint32, r *session.Record) *found {
 		f.Snippet, f.whole = head.snippet, string(r.Session)
 		return f
 	}
+	if !p.keywords {
+		f.whole = string(r.Session)
+	}
 	f.Command, f.Exit, f.State = r.Command, r.Exit, r.State
 	f.head, f.headMatches = store.Head(r), head.covers == f.covers
 	if body.lineValue > 0 {

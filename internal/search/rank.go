@@ -124,7 +124,7 @@ func (p *pass) score(f *found) {
 	f.Score = (f.Score + f.nearness*float64(p.ranking.Coverage[bits.OnesCount64(f.covers)])) * f.factor
 }
 
-// addContext credits a passage or a turn with the words that it lacks and the
+// addContext credits a hit with the words that it lacks and the
 // rest of its file or session has, most of all its neighbours. A question is
 // often asked in one turn and answered in the next.
 func (p *pass) addContext(pool []*found) {

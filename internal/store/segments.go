@@ -62,6 +62,17 @@ func (w *Writer) invalidate(n uint32) error {
 	return w.commitMeta()
 }
 
+// lags reports whether an update ended before it had indexed what it wrote.
+func (m *meta) lags() bool {
+	var covered uint32
+	for _, s := range m.Segments {
+		if covered = s.To; s.Stale {
+			return true
+		}
+	}
+	return covered < m.Records
+}
+
 // updateIndex mends the stale segments and covers the new records.
 func (w *Writer) updateIndex() error {
 	if err := w.commitMeta(); err != nil {

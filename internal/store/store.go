@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"syscall"
 	"time"
 
 	"shellmem/internal/home"
@@ -42,19 +43,20 @@ func filesLock(h *home.Home) string { return h.LockFile("store") }
 // View runs read on the store, which is empty if nothing was ever written.
 // Writers wait meanwhile, so read should not wait for a person.
 func View(h *home.Home, read func(*Reader) error) error {
-	for range 3 {
-		if done, err := tryView(h, read); done {
+	for attempt := range 3 {
+		if done, err := tryView(h, read, attempt > 0); done {
 			return settle(h, err)
 		}
-		// Badger opens for reading only what was closed cleanly.
-		if err := Update(h, func(*Writer) error { return nil }); err != nil {
+		// Badger opens for reading only what was closed cleanly. On a full disk
+		// the latest records may stay unindexed, and are still in their journals.
+		if err := Update(h, func(*Writer) error { return nil }); err != nil && (attempt > 0 || !errors.Is(err, syscall.ENOSPC)) {
 			return err
 		}
 	}
 	return fmt.Errorf("%s: %w", locate(h), lock.ErrBusy)
 }
 
-func tryView(h *home.Home, read func(*Reader) error) (done bool, err error) {
+func tryView(h *home.Home, read func(*Reader) error, mayLag bool) (done bool, err error) {
 	dir := locate(h)
 	if _, err := os.Stat(h.DataDir); errors.Is(err, os.ErrNotExist) {
 		return true, read(&Reader{})
@@ -75,6 +77,9 @@ func tryView(h *home.Home, read func(*Reader) error) (done bool, err error) {
 	r, err := openReader(dir, true)
 	if err != nil {
 		return true, err
+	}
+	if !mayLag && r.meta.lags() {
+		return false, r.close()
 	}
 	return true, errors.Join(read(r), r.close())
 }
@@ -101,7 +106,8 @@ func update(h *home.Home, write func(*Writer) error) error {
 	if err != nil || !w.wantsRepack() {
 		return err
 	}
-	if err := repack(h); w.meta.Remnants {
+	required := w.meta.Remnants // and w, which may be large, can go
+	if err := repack(h); required {
 		return err
 	}
 	return nil // it was only for speed, and the next update tries again
@@ -118,8 +124,8 @@ func updateFolder(dir folder, maxOutput int64, write func(*Writer) error) (*Writ
 	if err == nil {
 		err = w.finish(maxOutput)
 	}
-	if err = errors.Join(err, w.close()); err != nil && w.written > 0 {
-		return nil, err // left unsealed, so that the next call recovers it
+	if closeErr := w.close(); closeErr != nil {
+		return nil, errors.Join(err, closeErr) // left unsealed, so that the next call recovers it
 	}
 	return w, errors.Join(err, dir.seal())
 }
