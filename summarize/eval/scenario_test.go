@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -43,10 +44,32 @@ func scenarios(t *testing.T) []scenario {
 			t.Fatal(err)
 		}
 		for _, f := range archive.Files {
-			all = append(all, scenario{f.Name, string(f.Data)})
+			if program := absentProgram(string(f.Data)); program != "" {
+				t.Logf("left out: %s needs %s", f.Name, program)
+			} else {
+				all = append(all, scenario{f.Name, string(f.Data)})
+			}
 		}
 	}
+	if len(all) < fewestScenarios {
+		t.Fatalf("only %d scenarios can run here", len(all))
+	}
 	return all
+}
+
+const fewestScenarios = 60
+
+// absentProgram names a program that the scenario runs and this machine lacks.
+func absentProgram(text string) string {
+	for program := range strings.FieldsSeq("terraform kubectl node npm gcc cc jq ssh ssh-keygen psql") {
+		if _, err := exec.LookPath(program); err != nil && slices.Contains(strings.Fields(text), program) {
+			return program
+		}
+	}
+	if servers, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb"); servers == nil && strings.Contains(text, "postgres_init") {
+		return "a PostgreSQL server"
+	}
+	return ""
 }
 
 // An occasion is one of the two times that a scenario happens.
