@@ -100,42 +100,36 @@ type importer struct {
 }
 
 // write keeps the store open while batches keep coming. It lets go when they
-// pause, since whatever writes to the pipe may be waiting for the store, and
-// now and then, so that nobody else waits in vain.
+// pause, since whatever writes to the pipe may be waiting for the store.
 func (im *importer) write(batch []incoming, more <-chan []incoming) error {
-	turn, err := save.Take(im.home)
-	if err != nil {
-		return err
-	}
-	defer time.Sleep(save.Pause)
-	defer turn.Release()
-	queued, began := map[session.ID]bool{}, time.Now()
-	return store.Update(im.home, func(w *store.Writer) error {
-		for batch != nil {
-			fresh, err := im.sift(w.Reader, batch)
-			var touched []session.ID
-			for _, r := range fresh {
-				if r.Ended().After(im.ended[r.Session]) {
-					im.ended[r.Session] = r.Ended()
-				}
-				if !queued[r.Session] {
-					queued[r.Session], touched = true, append(touched, r.Session)
-				}
-			}
-			if err := cmp.Or(err, turn.Redo(touched)); err != nil {
-				return err
-			}
-			added, err := w.Put(fresh...)
-			im.Added, im.Known = im.Added+added, im.Known+len(fresh)-added
-			if batch = nil; err != nil || time.Since(began) > save.Slice {
-				return err
-			}
+	queued := map[session.ID]bool{}
+	return save.Load(im.home, func(turn *save.Turn, w *store.Writer) (bool, error) {
+		if batch == nil {
 			select {
 			case batch = <-more:
-			case <-time.After(time.Second):
+			case <-time.After(3 * time.Second):
 			}
 		}
-		return nil
+		if batch == nil {
+			return false, nil
+		}
+		fresh, err := im.sift(w.Reader, batch)
+		batch = nil
+		var touched []session.ID
+		for _, r := range fresh {
+			if r.Ended().After(im.ended[r.Session]) {
+				im.ended[r.Session] = r.Ended()
+			}
+			if !queued[r.Session] {
+				queued[r.Session], touched = true, append(touched, r.Session)
+			}
+		}
+		if err := cmp.Or(err, turn.Redo(touched)); err != nil {
+			return false, err
+		}
+		added, err := w.Put(fresh...)
+		im.Added, im.Known = im.Added+added, im.Known+len(fresh)-added
+		return true, err
 	})
 }
 

@@ -37,6 +37,7 @@ func take(path string, wait time.Duration, try func(*flock.Flock, context.Contex
 	// An expired context would refuse even a free lock.
 	ctx, cancel := context.WithTimeout(context.Background(), max(wait, 50*time.Millisecond))
 	defer cancel()
+	defer announce(ctx, path)()
 	l := flock.New(path)
 	if _, err := try(l, ctx, retry); err != nil {
 		if errors.Is(err, context.DeadlineExceeded) {

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
-	"shellmem/internal/home"
 	"shellmem/internal/lock"
 	"shellmem/internal/model"
 	"shellmem/internal/records"
@@ -15,13 +13,6 @@ import (
 	"shellmem/internal/session"
 	"shellmem/internal/store"
 	"shellmem/memory"
-)
-
-// Long work holds the store for a Slice at a time. The Pause between two is
-// enough for those who wait, who look every few milliseconds.
-const (
-	Slice = 5 * time.Second
-	Pause = 10 * time.Millisecond
 )
 
 // saveBatch returns an error that stops every session. One that concerns a
@@ -56,23 +47,6 @@ func (t *Turn) saveBatch(batch []*work, result *Result) error {
 		s.summaries = nil
 	}
 	return nil
-}
-
-// inSlices repeats a step while there is more to do. Every few seconds it lets
-// go of the store, so that a long import keeps no reader waiting in vain.
-func inSlices(h *home.Home, step func(*store.Writer) (more bool, err error)) (err error) {
-	for more := true; more && err == nil; {
-		err = store.Update(h, func(w *store.Writer) (err error) {
-			for began := time.Now(); more && err == nil && time.Since(began) < Slice; {
-				more, err = step(w)
-			}
-			return err
-		})
-		if more {
-			time.Sleep(Pause)
-		}
-	}
-	return err
 }
 
 func (t *Turn) putRecords(w *store.Writer, s *work) error {

@@ -35,8 +35,10 @@ var wait = 20 * time.Second
 // Writers take turns under one lock. The other is held by whoever has the
 // files open, so that readers can go on while a writer only copies them.
 func lockWriters(h *home.Home) (func(), error) {
-	return lock.Exclusive(h.LockFile("store-writer"), wait)
+	return lock.Exclusive(writersLock(h), wait)
 }
+
+func writersLock(h *home.Home) string { return h.LockFile("store-writer") }
 
 func filesLock(h *home.Home) string { return h.LockFile("store") }
 
