@@ -14,18 +14,22 @@ import (
 )
 
 // ticket is an id such as GLPI#123 or OPS-456. A branch may give only its number.
-type ticket struct{ key, number string }
+type ticket struct {
+	key, number string
+	hashed      bool // written with #, as one that has no key is
+}
 
 func parseTicket(text string) (ticket, bool) {
 	text = strings.ToUpper(strings.Trim(text, "[] "))
 	key := strings.TrimRight(text, "0123456789")
-	t := ticket{strings.TrimRight(key, "#- "), text[len(key):]}
-	return t, t.number != "" && key != "" && strings.Trim(t.key, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+	t := ticket{strings.TrimRight(key, "#- "), text[len(key):], strings.Contains(key, "#")}
+	apart := key != t.key || len(t.number) > 4 // INC0012345 is one, and ec2 is not
+	return t, t.number != "" && key != "" && apart && strings.Trim(t.key, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
 }
 
 func (t ticket) is(id string) bool {
 	other, ok := parseTicket(id)
-	return ok && other.number == t.number && (other.key == t.key || other.key == "" || t.key == "")
+	return ok && other.number == t.number && (other.key == t.key || other.key == "" && t.hashed || t.key == "")
 }
 
 // addTicket adds the sessions that are linked to a ticket, even by their branch

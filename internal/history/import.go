@@ -29,6 +29,7 @@ type Result struct {
 }
 
 // Import adds the commands that the store lacks, and reports how far it is.
+// It leaves the history empty.
 func (h *History) Import(user *home.Home, projects *project.Registry, progress func(done, total int)) (Result, error) {
 	if len(h.entries) == 0 {
 		return Result{}, nil
@@ -50,6 +51,7 @@ func (h *History) Import(user *home.Home, projects *project.Registry, progress f
 			err = in.put(w, days[i])
 			step(len(days[i].entries))
 		}
+		h.entries, days = nil, nil // the store needs the memory to finish
 		return cmp.Or(err, in.flush(w))
 	})
 	return in.result, err

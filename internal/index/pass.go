@@ -221,15 +221,16 @@ func (p *pass) keep(b *best, seg *Segment, m match, inBody bool) {
 		return
 	}
 	row, favoured := firstWithin(p.favoured, m)
-	if favoured {
+	var allowed bool
+	switch {
+	case favoured:
 		m.score *= p.favour
-	} else if seg.allowed != nil {
-		var allowed bool
+	case seg.allowed == nil:
+		row = int(m.row)
+	default:
 		if row, allowed = firstWithin(seg.allowed, m); !allowed {
 			return
 		}
-	} else {
-		row = int(m.row)
 	}
 	b.add(Candidate{Segment: p.number, Row: row, Score: float64(m.score), Covers: m.covers, InBody: inBody})
 }

@@ -83,7 +83,7 @@ func (s *Searcher) Top(limit int, ranking *Ranking) (top []Candidate, more bool,
 	}
 	all.groups.trim()
 	all.others.trim()
-	top = append(all.groups.list, all.others.list...)
+	top = slices.Concat(all.groups.list, all.others.list)
 	slices.SortFunc(top, compareCandidates)
 	return top, more || all.groups.full, err
 }

@@ -28,9 +28,10 @@ func htmlLines(source string) []line {
 		name, _ := tokens.TagName()
 		switch tag := atom.Lookup(name); tag {
 		case atom.Script, atom.Style, atom.Template, atom.Svg, atom.Nav:
-			if kind == html.StartTagToken {
+			switch kind {
+			case html.StartTagToken:
 				hidden++
-			} else if kind == html.EndTagToken {
+			case html.EndTagToken:
 				hidden = max(hidden-1, 0)
 			}
 		case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Title:

@@ -95,7 +95,7 @@ func classify(l *line) {
 	}
 	marker, _, _ := strings.Cut(l.text, " ")
 	bullet := strings.TrimLeft(marker, "0123456789")
-	l.item = strings.HasPrefix(marker, "|") || len(marker) == 1 && strings.Contains("-*+", marker) || bullet != marker && (bullet == "." || bullet == ")")
+	l.item = strings.HasPrefix(marker, "|") || len(marker) == 1 && strings.ContainsAny(marker, "-*+") || bullet != marker && (bullet == "." || bullet == ")")
 	l.starts = l.starts || l.item
 }
 

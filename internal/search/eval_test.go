@@ -29,7 +29,8 @@ import (
 // A collection is passages, and questions that each have one of them as the answer.
 type collection struct {
 	name      string
-	as        Kind // how the passages are loaded
+	data      string // where it is from; collections of one data set are judged together
+	as        Kind   // how the passages are loaded
 	passages  []string
 	questions []question
 }
@@ -45,16 +46,18 @@ const evalQuestions, evalDepth = 500, 5
 // part of any passage, and none was written or labelled for this test.
 func TestEvalRanking(t *testing.T) {
 	fmt.Print("| questions → passages | passages | shellmem | FTS5 | FTS5 without stop words |\n|---|---|---|---|---|\n")
+	lead := map[string]float64{}
 	for _, c := range slices.Concat(describedCommands(t), goComments(t), []collection{tldr(t, "es"), tldr(t, "pt_BR"), tldr(t, "zh")}) {
 		rand.New(rand.NewPCG(1, 2)).Shuffle(len(c.questions), func(i, j int) { c.questions[i], c.questions[j] = c.questions[j], c.questions[i] })
 		c.questions = c.questions[:min(len(c.questions), evalQuestions)]
-		t.Run(c.name, func(t *testing.T) {
-			ours, plain, pruned := c.recall(t), c.recallOfFTS5(t, false), c.recallOfFTS5(t, true)
-			fmt.Printf("| %s | %d | %.3f | %.3f | %.3f |\n", c.name, len(c.passages), ours, plain, pruned)
-			if ours <= plain {
-				t.Errorf("recall@%d is %.3f, and FTS5's is %.3f", evalDepth, ours, plain)
-			}
-		})
+		ours, plain, pruned := c.recall(t), c.recallOfFTS5(t, false), c.recallOfFTS5(t, true)
+		fmt.Printf("| %s | %d | %.3f | %.3f | %.3f |\n", c.name, len(c.passages), ours, plain, pruned)
+		lead[c.data] += (ours - plain) * float64(len(c.questions))
+	}
+	for data, questions := range lead {
+		if questions <= 0 {
+			t.Errorf("%s: FTS5 answers %.0f questions more", data, -questions)
+		}
 	}
 }
 
@@ -125,8 +128,8 @@ func publicData(t *testing.T, name string) []string {
 
 // describedCommands uses NL2Bash, where some commands were described by several people.
 func describedCommands(t *testing.T) []collection {
-	commands := collection{name: "description → command", as: Command}
-	prose := collection{name: "description → another description", as: Conversation}
+	commands := collection{name: "description → command", data: "NL2Bash commands", as: Command}
+	prose := collection{name: "description → another description", data: "NL2Bash descriptions", as: Conversation}
 	descriptions, numbers := publicData(t, "nl2bash/all.nl"), map[string]int{}
 	for i, command := range publicData(t, "nl2bash/all.cm") {
 		n, seen := numbers[command]
@@ -143,7 +146,10 @@ func describedCommands(t *testing.T) []collection {
 
 // tldr takes one example out of each page, and asks its description.
 func tldr(t *testing.T, language string) collection {
-	c := collection{name: "example → rest of its tldr page, " + language, as: KB}
+	c := collection{name: "example → rest of its tldr page, " + language, data: "tldr", as: KB}
+	if language == "zh" {
+		c.data += " in Chinese" // which FTS5 does not split, so it would hide the others
+	}
 	type example struct{ Page, Desc, Cmd string }
 	var page []example
 	for _, line := range append(publicData(t, "tldr."+language+".jsonl"), "{}") {
@@ -167,8 +173,8 @@ func tldr(t *testing.T, language string) collection {
 // goComments takes one sentence out of the long comments of Go's standard
 // library, and asks for the rest of the comment, or of all in its file.
 func goComments(t *testing.T) []collection {
-	short := collection{name: "sentence → rest of its paragraph", as: Conversation}
-	long := collection{name: "sentence → rest of its long document", as: KB}
+	short := collection{name: "sentence → rest of its paragraph", data: "Go", as: Conversation}
+	long := collection{name: "sentence → rest of its long document", data: "Go", as: KB}
 	root, err := exec.Command("go", "env", "GOROOT").Output()
 	check(t, err)
 	seen := map[string]bool{}

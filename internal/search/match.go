@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"shellmem/internal/index"
@@ -137,6 +138,9 @@ func (m *matcher) literal(head, body string) float64 {
 		}
 	}
 	typed := words.Fold(m.text)
+	if typed == "" {
+		return factor
+	}
 	if head = words.Fold(head); head == typed {
 		return factor * literalFactor * literalFactor
 	} else if len(m.clauses) > 1 && (hasWhole(head, typed) || hasWhole(words.Fold(body), typed)) {
@@ -151,7 +155,7 @@ func hasWhole(text, part string) bool {
 		var found bool
 		if _, text, found = strings.Cut(text, part); !found {
 			return false
-		} else if text == "" || !('0' <= text[0] && text[0] <= '9' || 'a' <= text[0] && text[0] <= 'z') {
+		} else if next, _ := utf8.DecodeRuneInString(text); words.Unspaced(next) || !unicode.In(next, unicode.L, unicode.N) {
 			return true
 		}
 	}

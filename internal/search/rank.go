@@ -95,11 +95,12 @@ func (p *pass) gather(candidates []index.Candidate, want int) ([]*found, error) 
 			continue
 		}
 		f, err := p.load(part, row.Ref, c.InBody)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
-		} else if f == nil || f.factor == 0 {
+		case f == nil || f.factor == 0:
 			continue
-		} else if seen[f.identity] {
+		case seen[f.identity]:
 			repeats[row.Head]++
 			continue
 		}

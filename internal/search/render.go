@@ -42,7 +42,7 @@ func (r *Result) Render(l Layout) string {
 
 // Bare drops the marks that make a line of Markdown an item, a row or a heading.
 func Bare(line string) string {
-	if mark, rest, _ := strings.Cut(line, " "); rest != "" && (strings.Trim(mark, "#") == "" || len(mark) == 1 && strings.Contains("-*+|", mark)) {
+	if mark, rest, _ := strings.Cut(line, " "); rest != "" && (strings.Trim(mark, "#") == "" || len(mark) == 1 && strings.ContainsAny(mark, "-*+|")) {
 		line = strings.TrimSuffix(rest, " |")
 	}
 	if strings.HasPrefix(line, "**") {

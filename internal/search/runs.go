@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 
@@ -74,57 +73,63 @@ func (p *pass) tally(hits []*found) (map[string]tallies, error) {
 }
 
 // countRuns says how often each command was run and failed. A command that
-// matches by its line alone also gets a hit in each other project that ran it,
-// if that ranks high enough.
+// matches by its line alone is shown by its latest run, and also gets a hit in
+// each other project that ran it, if that ranks high enough.
 func (p *pass) countRuns(hits []*found) ([]*found, error) {
-	// With no words, a score is a time.
-	timed := len(p.clauses) == 0
 	byHead, err := p.tally(hits)
 	if err != nil {
 		return nil, err
 	}
-	all, shown := slices.Clone(hits), map[string]bool{}
+	all := slices.Clone(hits)
 	for _, f := range hits {
-		shown[f.identity] = true
-	}
-	for _, f := range hits {
-		if f.Kind != Command {
-			continue
-		}
 		byProject := byHead[f.head]
 		if f.count(byProject); !f.headMatches {
 			continue
 		}
-		score := f.Score
-		for _, t := range slices.SortedFunc(maps.Values(byProject), func(a, b *tally) int { return cmp.Compare(b.Latest.Time, a.Latest.Time) }) {
-			own := t.Latest.Project == f.project
-			if own && int64(t.Latest.Time) <= f.Date.Unix() || own && f.Snippet != "" {
-				continue
-			} else if !own && timed {
-				score = float64(t.Latest.Time)
-			} else if !own {
-				score *= sameCommand
-			}
-			if !own && len(all) >= p.query.Limit && score <= all[p.query.Limit-1].Score {
-				continue
-			}
-			other, err := p.load(*t.part, t.Latest.Ref, false)
-			if err != nil {
+		if own := byProject[f.project]; own != nil && f.Snippet == "" && int64(own.Latest.Time) > f.Date.Unix() {
+			if latest, err := p.latestRun(f, own, byProject, f.Score); err != nil {
 				return nil, err
-			} else if other == nil || !own && shown[other.identity] {
-				continue
+			} else if latest != nil {
+				*f = *latest
 			}
-			other.count(byProject)
-			if other.covers, other.Score = f.covers, math.Min(score, f.Score); own {
-				other.Score = f.Score
-				*f = *other
-				continue
-			}
-			at, _ := slices.BinarySearchFunc(all, other, byScore)
-			all, shown[other.identity] = slices.Insert(all, at, other), true
+		}
+		if all, err = p.addElsewhere(all, f, byProject); err != nil {
+			return nil, err
 		}
 	}
 	return all, nil
+}
+
+func (p *pass) addElsewhere(all []*found, f *found, byProject tallies) ([]*found, error) {
+	score := f.Score
+	for _, t := range slices.SortedFunc(maps.Values(byProject), func(a, b *tally) int { return cmp.Compare(b.Latest.Time, a.Latest.Time) }) {
+		if t.Latest.Project == f.project || slices.ContainsFunc(all, func(shown *found) bool { return shown.project == t.Latest.Project && shown.head == f.head }) {
+			continue
+		}
+		if score *= sameCommand; len(p.clauses) == 0 {
+			score = float64(t.Latest.Time) // with no words, a score is a time
+		}
+		if len(all) >= p.query.Limit && score <= all[p.query.Limit-1].Score {
+			break
+		}
+		if other, err := p.latestRun(f, t, byProject, score); err != nil {
+			return nil, err
+		} else if other != nil {
+			at, _ := slices.BinarySearchFunc(all, other, byScore)
+			all = slices.Insert(all, at, other)
+		}
+	}
+	return all, nil
+}
+
+// latestRun makes a hit like f of the latest run in a tally.
+func (p *pass) latestRun(f *found, t *tally, byProject tallies, score float64) (*found, error) {
+	run, err := p.load(*t.part, t.Latest.Ref, false)
+	if run != nil {
+		run.covers, run.Score = f.covers, score
+		run.count(byProject)
+	}
+	return run, err
 }
 
 func (f *found) count(byProject tallies) {

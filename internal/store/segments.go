@@ -78,8 +78,8 @@ func (w *Writer) updateIndex() error {
 	if err := w.commitMeta(); err != nil {
 		return err
 	}
-	for i := 0; i < len(w.meta.Segments); i++ {
-		if s := w.meta.Segments[i]; s.Stale {
+	for i, s := range slices.Backward(slices.Clone(w.meta.Segments)) { // one may become several
+		if s.Stale {
 			if err := w.rebuild(i, i+1, s.From, s.To); err != nil {
 				return err
 			}
