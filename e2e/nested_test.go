@@ -3,6 +3,8 @@ package e2e
 import (
 	"os"
 	"testing"
+
+	"shellmem/internal/testterm"
 )
 
 func TestNestedShellsRecordEachCommandOnce(t *testing.T) {
@@ -46,6 +48,21 @@ func TestTmuxStartedFromARecordedShell(t *testing.T) {
 		r.wantCommands(records, start, "echo inner")
 		r.wantResult(records[1], 0, "inner\n")
 		r.wantNotIn(records[0].Output, "inner")
+	})
+}
+
+func TestAUserWhoDoesNotOwnTheTerminalIsRecorded(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("changing user without a password needs root")
+	}
+	each(t, both, []string{"pty", "hooks"}, func(r *rig) {
+		// As after "su -": the files are theirs, and the terminal is still root's.
+		r.Write("."+r.shell.kind+"rc", r.Sh("shellmem init "+r.shell.kind)+setPrompt+"\n")
+		r.Sh("cp -L .local/bin/shellmem copy && mv copy .local/bin/shellmem && chmod a+rx .. && chown -R nobody . " + r.tmp)
+		term := testterm.Start(r.t, r.Command("setpriv", "--reuid=nobody", r.shell.path))
+		r.wantNotIn(term.Ready()+term.Run("echo hi"), "denied")
+		term.Close()
+		r.wantResult(r.saved()[0], 0, "hi\n")
 	})
 }
 

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"os"
 
+	"shellmem/internal/assistant/active"
 	"shellmem/internal/control"
+	"shellmem/internal/home"
 	"shellmem/internal/ui"
 )
 
@@ -26,6 +28,10 @@ func (*offCmd) Run(console *ui.Console) error {
 		return err
 	default:
 		console.Printf("Recording is off in this terminal. 'shellmem on' resumes it.\n")
+		// A broken configuration must not stand in the way of turning off.
+		if h, _ := home.Open(os.Getenv); h != nil {
+			return active.NoteOff(h)
+		}
 	}
 	return nil
 }

@@ -9,11 +9,12 @@ typeset -g _shellmem_dir= _shellmem_mode= _shellmem_pwd= _shellmem_running= _she
 typeset -gi _shellmem_pid _shellmem_n _shellmem_asked _shellmem_tries _shellmem_events _shellmem_replies _shellmem_tty
 typeset -ga _shellmem_setup _shellmem_context
 
-# Replaces the subshell that calls it with a recorder.
+# Replaces the subshell that calls it with a recorder, for the terminal on descriptor 3.
+# That is inherited where it can be: after su, the terminal's name may not be ours to open.
 _shellmem_record() {
   local binary=shellmem
   builtin whence -p shellmem >/dev/null || binary=$HOME/.local/bin/shellmem
-  builtin exec command "$binary" record "$1" $$ "${SHELLMEM_MODE-}" <$TTY 2>/dev/null
+  builtin exec command "$binary" record "$1" $$ "${SHELLMEM_MODE-}" <&3 3<&-
 }
 
 _shellmem_recorded() {
@@ -33,9 +34,9 @@ _shellmem_wrap() {
       /*) builtin cd -q -- $report 2>/dev/null ;;
       <->) builtin trap - EXIT; builtin unset zshexit_functions; builtin unfunction -m zshexit; builtin exit $report ;;
     esac
-  done < <(_shellmem_record wrap)
+  done 3<&0 < <(_shellmem_record wrap 2>/dev/null)
   if [[ -n $raw ]]; then
-    command stty sane ixon <$TTY
+    command stty sane ixon
     builtin print -u2 '\nshellmem: the recorder stopped; this is a fresh shell'
   fi
 }
@@ -48,7 +49,7 @@ _shellmem_connect() {
   (( _shellmem_tries++ < 3 )) && builtin zmodload -F zsh/system b:sysopen b:sysread b:syswrite || return
   if ! { _shellmem_recorded && _shellmem_read_info && builtin kill -0 $_shellmem_pid }; then
     # Started from a subshell, so that neither jobs, wait nor $! knows of it.
-    local dir=$(_shellmem_record attach &)
+    local dir=$(if [[ -t 0 ]]; then exec 3<&0; else exec 3<$TTY; fi; _shellmem_record attach &)
     [[ -p $dir/events ]] || { _shellmem_tries=3; return 1 }
     builtin export SHELLMEM_TERMINAL=$dir
     _shellmem_read_info
@@ -56,7 +57,7 @@ _shellmem_connect() {
   # Read-write, so that a dead recorder raises no SIGPIPE; non-blocking, so that a stopped one stalls nothing.
   builtin sysopen -rw -o nonblock,cloexec -u _shellmem_events $SHELLMEM_TERMINAL/events &&
     builtin sysopen -rw -o cloexec -u _shellmem_replies $SHELLMEM_TERMINAL/replies &&
-    builtin sysopen -w -o cloexec -u _shellmem_tty $TTY || return
+    builtin sysopen -w -o cloexec -u _shellmem_tty /dev/tty || return
   _shellmem_dir=$SHELLMEM_TERMINAL _shellmem_pwd= _shellmem_running= _shellmem_deaf= _shellmem_recheck=1
   local -a reply
   _shellmem_exported $_shellmem_setup
