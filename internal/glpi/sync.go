@@ -43,7 +43,7 @@ func Sync(ctx context.Context, h *home.Home, dryRun bool) ([]Change, error) {
 
 func reconcile(ctx context.Context, h *home.Home, dryRun bool) ([]Change, error) {
 	projects, err := project.Open(h)
-	if err != nil {
+	if err = errors.Join(err, project.Mounted(h)); err != nil {
 		return nil, err
 	}
 	book, seen := memory.Open(h, projects), readLedger(h)

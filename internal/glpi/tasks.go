@@ -27,7 +27,7 @@ type tasks struct {
 
 func readTasks(book *memory.Book) (tasks, error) {
 	t := tasks{map[int][]task{}, map[int]memory.Entry{}}
-	files, err := book.All()
+	files, err := book.Files(nil, memory.KindTask)
 	if err != nil {
 		return t, err
 	}
