@@ -34,7 +34,7 @@ _shellmem_wrap() {
       /*) builtin cd -q -- $report 2>/dev/null ;;
       <->) builtin trap - EXIT; builtin unset zshexit_functions; builtin unfunction -m zshexit; builtin exit $report ;;
     esac
-  done 3<&0 < <(_shellmem_record wrap 2>/dev/null)
+  done < <(_shellmem_record wrap 2>/dev/null)
   if [[ -n $raw ]]; then
     command stty sane ixon
     builtin print -u2 '\nshellmem: the recorder stopped; this is a fresh shell'
@@ -201,7 +201,7 @@ _shellmem_seat() {
 if [[ $ZSH_EVAL_CONTEXT == file* && -o rcs && -t 0 && -t 1 && ${${SHELLMEM_MODE:-${TMUX:+tmux}}:-pty} == pty ]] && ! _shellmem_recorded; then
   # Without rcs only the inner shell runs .zlogout and saves the history.
   builtin unsetopt rcs
-  _shellmem_wrap || builtin true
+  _shellmem_wrap 3<&0 || builtin true
   builtin setopt rcs
 fi
 
