@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"shellmem/internal/home"
 	"shellmem/internal/jsonl"
@@ -39,6 +40,8 @@ func (c *importJSONLCmd) Run(console *ui.Console, h *home.Home, projects *projec
 	} else if console.InTerminal {
 		return usageError{errors.New("name a file, or pipe records in")}
 	}
+	// The index is built in large pieces, which the collector would otherwise double.
+	debug.SetMemoryLimit(400 << 20)
 	const named = 20
 	refused := 0
 	reading, summarizing := console.Progress("reading"), console.Progress("summarizing")
