@@ -130,9 +130,13 @@ func (d *draft) addFix(tr *trouble, commands []string) {
 }
 
 // fitsAnyName reports whether a solution brings in no name of its own, as
-// "git fetch" and "mkdir -p" with the same folder do not.
+// "git fetch" and "mkdir -p" with the same folder do not, or opens
+// the way to any host, as a VPN does.
 func fitsAnyName(f *step, solution string) bool {
 	return !slices.ContainsFunc(callsIn(solution, cmdline.Parse(solution), 0), func(c *call) bool {
+		if f.complaint.symptom == unreachable {
+			return c.effect != connect && c.effect != permit && c.effect != login
+		}
 		return c.family != f.main.family || len(without(c.operands, f.main.operands)) > 0
 	})
 }

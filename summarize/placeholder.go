@@ -86,7 +86,7 @@ func (g generalizer) nameFor(c *call, before, value string) string {
 		return "ADDRESS"
 	case !fromProblem && !isGenerated(value) && before != "--name" && !c.singlesOut(value):
 		return ""
-	case cmdline.Among(strings.TrimSuffix(before, "s"), instanceNouns+" deploy"):
+	case cmdline.Among(strings.TrimSuffix(before, "s"), instanceNouns):
 		return strings.TrimSuffix(flag, "S")
 	case isNumber(strings.TrimSuffix(value, "/tcp")) && len(value) < 10:
 		return "PORT"

@@ -16,7 +16,7 @@ import (
 // The same trouble with another such thing is the same error.
 const instanceNouns = "pod pods node nodes container containers deployment deployments deployment.apps deployments.apps " +
 	"statefulset job jobs namespace namespaces release branch user role profile account project subscription " +
-	"cluster context workspace bucket instance database repository volume network stack process"
+	"cluster context workspace bucket instance database repository volume network stack process name"
 
 // connectives follow a noun without naming anything.
 const connectives = "is are was has have had does did not no name named with without to for in on at of or and but " +
@@ -25,7 +25,7 @@ const connectives = "is are was has have had does did not no name named with wit
 // signature is equal for two errors that differ only in ids, times, ports,
 // paths and whichever account or object they happened to meet. own holds the
 // words that the command and its context supplied. A broad signature ignores
-// those even where they name what is missing.
+// those even where they name what is missing or cannot be reached.
 func signature(c complaint, program string, own []string, broad bool) string {
 	words := essence(c, own, broad)
 	if len(words) == 0 {
@@ -53,6 +53,8 @@ func essence(c complaint, own []string, broad bool) []string {
 		word := strings.ToLower(token)
 		switch {
 		case isStatusCode(word, before):
+		case cmdline.Among(word, "get head post put") && i+1 < len(tokens) && strings.Contains(tokens[i+1], "://"):
+			continue // which request met the error
 		case before == "→" || i+1 < len(tokens) && tokens[i+1] == "→":
 			continue // git's "main -> main"
 		case cmdline.Among(before, instanceNouns) && !cmdline.Among(word, connectives) && looksNamed(line, token, own):
@@ -63,7 +65,7 @@ func essence(c complaint, own []string, broad bool) []string {
 			continue // where it was looked for
 		case (c.symptom == missing || c.symptom == misuse) && (!broad || !slices.Contains(own, token)):
 			word = missingName(word, i == 0)
-		case c.symptom == unreachable && isHostname(hostOf(word)):
+		case c.symptom == unreachable && !broad && isHostname(hostOf(word)):
 			// Nothing else in such an error says which service is down.
 			word = withoutIDs(hostOf(word))
 		case IsValue(token), slices.Contains(own, token), isHostname(hostOf(word)), hostOf(word) == "localhost":

@@ -200,6 +200,10 @@ func (s *step) sign() {
 }
 
 func (s *step) broadSignature() string {
+	// A host that refuses has been reached, so the way to it is not the trouble.
+	if s.complaint.symptom == unreachable && containsAny(s.complaint.line, "timed out", "timeout", "route", "nreachable") {
+		return signature(s.complaint, s.main.family, s.supplied(), true)
+	}
 	if s.complaint.symptom != missing || !slices.ContainsFunc(s.main.operands, func(operand string) bool { return slices.Contains(Tokens(s.complaint.line), operand) }) {
 		return s.signature
 	}

@@ -128,6 +128,9 @@ func supported(answer string, sources, kinds []string) ([]Claim, error) {
 	var claims []Claim
 	for _, proposed := range p.Claims {
 		claim := Claim{Kind: proposed.Kind, Text: ui.Line(proposed.Text, 0)}
+		if len(kinds) == 1 {
+			claim.Kind = kinds[0] // nothing depends on the label then
+		}
 		var cited string
 		for _, n := range proposed.Sources[:min(len(proposed.Sources), mostCited)] {
 			if n >= 1 && n <= len(sources) && !slices.Contains(claim.Sources, n-1) {

@@ -88,6 +88,26 @@ func TestHintIsSafeToRead(t *testing.T) {
 	u.wantHint("acme", expired, "")
 }
 
+func TestWhichFixesCarryOverToAnotherName(t *testing.T) {
+	u := newUser(t)
+	down := func(host, how string) string {
+		return "curl " + host + " => 7 curl: (7) Failed to connect to " + host + " port 80: Connection " + how
+	}
+	absent := func(name string) string { return "apt install " + name + " => 100 E: Unable to locate package " + name }
+	u.save(u.commands("api", "", down("a.acme.test", "timed out"), "sudo wg-quick up office", "curl a.acme.test",
+		down("a.acme.test", "refused"), "kubectl rollout restart deploy/web", "curl a.acme.test",
+		absent("jq"), "apt update", "apt install jq",
+		"cat cfg.yml => 1 cat: cfg.yml: No such file or directory", "cp cfg.example.yml cfg.yml", "cat cfg.yml"))
+	for line, known := range map[string]bool{
+		down("b.globex.test", "timed out"): true, absent("htop"): true, down("a.acme.test", "refused"): true,
+		down("b.globex.test", "refused"): false, "cat notes.txt => 1 cat: notes.txt: No such file or directory": false,
+	} {
+		if hint := u.hint("", line); (hint != "") != known {
+			t.Errorf("after %s: %q", line, hint)
+		}
+	}
+}
+
 func TestFixAcrossSessionsCountsOnce(t *testing.T) {
 	u := newUser(t)
 	failure, cure := u.commands("api", "", expired), u.commands("api", "", "aws sso login", "aws s3 ls")
