@@ -178,14 +178,22 @@ func TestABlockThatLostAMarkerIsLeftAlone(t *testing.T) {
 	}
 }
 
-func TestBuildsWithGoAlone(t *testing.T) {
-	user := newcomer(t)
+// withGoAlone is a user who has the checkout and Go, whose caches they borrow from us.
+func withGoAlone(t *testing.T) *testhome.Scratch {
+	t.Helper()
+	user := testhome.New(t)
 	out, err := exec.Command("go", "env", "GOROOT", "GOCACHE", "GOMODCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	dirs := strings.Split(string(out), "\n")
-	user.Env = append(user.Env, "PATH="+filepath.Join(dirs[0], "bin")+":/usr/bin:/bin", "GOCACHE="+dirs[1], "GOMODCACHE="+dirs[2], "GOPROXY=off")
+	user.Env = append(user.Env, "PATH="+filepath.Join(dirs[0], "bin")+":/usr/bin:/bin", "GOCACHE="+dirs[1], "GOMODCACHE="+dirs[2], "GOPROXY=off", "CHECKOUT="+testhome.Checkout())
+	return user
+}
+
+func TestBuildsWithGoAlone(t *testing.T) {
+	t.Parallel()
+	user := withGoAlone(t)
 	if out := user.Sh(`"$CHECKOUT/install.sh" >/dev/null; .local/bin/shellmem init zsh | cmp - .local/share/shellmem/hooks/*.zsh; echo same`); out != "same\n" {
 		t.Errorf("output = %q", out)
 	}

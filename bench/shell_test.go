@@ -48,7 +48,7 @@ func newSetup(b *testing.B, shell, name string) *setup {
 		s.user.Write("."+shell+"rc", hook+s.user.Read("."+shell+"rc")+hook)
 		s.user.Sh("cd project && shellmem task add 'rotate the key'")
 		s.user.Env = append(s.user.Env, "SHELLMEM_MODE="+mode)
-		b.Cleanup(func() { time.Sleep(time.Second) }) // for the last save
+		b.Cleanup(s.user.Quiet)
 	case "Atuin":
 		equipWithAtuin(b, s.user, mode != "")
 		s.user.Write(".zshrc", `eval "$(atuin init zsh --disable-ai)"`+"\n"+s.user.Read(".zshrc"))

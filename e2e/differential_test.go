@@ -93,7 +93,7 @@ func (r *rig) observe(rc string) [3]string {
 	}
 	seen := [3]string{p.screen()}
 	p.Type("\x04")
-	r.quiet()
+	r.Quiet()
 	seen[1], seen[2] = r.Read("history"), r.Read("env")
 	for i := range seen {
 		seen[i] = incidental.ReplaceAllString(strings.ReplaceAll(seen[i], r.Dir, "~"), "")

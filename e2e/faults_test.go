@@ -37,7 +37,7 @@ func TestADeadRecorderThatWasOffStaysOff(t *testing.T) {
 			w.Run("echo canary")
 		}
 		w.Close()
-		r.quiet()
+		r.Quiet()
 		r.wantNowhere("canary")
 	})
 }
@@ -112,7 +112,7 @@ func TestAFullDiskLosesNothingSavedAndStopsNothing(t *testing.T) {
 		r.Sh("cat /dev/zero >.local/share/filler 2>/dev/null || :")
 		r.wantIn(w.Run("seq 5000"), "5000")
 		w.Close()
-		r.quiet()
+		r.Quiet()
 		r.Sh("rm .local/share/filler")
 		r.wantCommands(r.play("echo again")[:2], "echo saved", "echo journaled")
 	})
@@ -147,7 +147,7 @@ func TestUpgradingUnderAnOpenTerminal(t *testing.T) {
 		r.Sh(upgrade)
 		w.Run("# todo: after the upgrade")
 		w.Close()
-		r.quiet()
+		r.Quiet()
 		r.wantIn(r.Read(".local/share/shellmem/memory/projects/vpn.md"), "after the upgrade")
 	})
 }

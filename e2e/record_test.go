@@ -113,7 +113,7 @@ func TestEveryEndOfTheShellSaves(t *testing.T) {
 				w.Run("cd vpn")
 				w.Run("# todo: rotate the tunnel key")
 				w.Type(keys)
-				r.quiet()
+				r.Quiet()
 				// Read before any other shellmem process could catch up.
 				r.wantIn(r.Read(".local/share/shellmem/memory/projects/vpn.md"), "rotate the tunnel key")
 				r.wantNotIn(r.Sh("ls "+r.tmp), "shellmem-")
@@ -168,7 +168,7 @@ func TestTheDataFolderIsTheOneThatTheStartupFileSets(t *testing.T) {
 		w := r.open()
 		w.Run("echo hi")
 		w.Close()
-		r.quiet()
+		r.Quiet()
 		r.wantNotIn(r.Sh("ls .local"), "share")
 		r.Env = append(r.Env, "XDG_DATA_HOME="+r.Path("elsewhere"))
 		r.wantCommands(r.log(), "echo hi")

@@ -82,7 +82,7 @@ func newRig(t *testing.T, sh shell, mode string) *rig {
 	r.Install()
 	r.rc("", "")
 	t.Cleanup(func() {
-		r.quiet()
+		r.Quiet()
 		os.RemoveAll(tmp)
 	})
 	return r
@@ -157,22 +157,9 @@ func (r *rig) play(lines ...string) []session.Record {
 	return r.saved()
 }
 
-// processes lists those that run as this user.
-func (r *rig) processes() []int {
-	var pids []int
-	files, _ := filepath.Glob("/proc/[0-9]*/environ")
-	for _, file := range files {
-		if env, _ := os.ReadFile(file); slices.Contains(strings.Split(string(env), "\x00"), "HOME="+r.Dir) {
-			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
-			pids = append(pids, pid)
-		}
-	}
-	return pids
-}
-
 // running lists this user's processes whose arguments hold the given words.
 func (r *rig) running(words ...string) []int {
-	return slices.DeleteFunc(r.processes(), func(pid int) bool {
+	return slices.DeleteFunc(r.Processes(), func(pid int) bool {
 		args, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
 		return !bytes.Contains(args, []byte("\x00"+strings.Join(words, "\x00")+"\x00"))
 	})
@@ -190,22 +177,9 @@ func (r *rig) signal(sig syscall.Signal, words ...string) {
 	}
 }
 
-// quiet waits until no shell, recorder or saver is left.
-func (r *rig) quiet() {
-	r.t.Helper()
-	// A process that is just starting another shows no environment for an instant.
-	calm := 0
-	testterm.Eventually(r.t, "all of the user's processes have ended", func() bool {
-		if calm++; len(r.processes()) > 0 {
-			calm = 0
-		}
-		return calm >= 3
-	})
-}
-
 func (r *rig) saved() []session.Record {
 	r.t.Helper()
-	r.quiet()
+	r.Quiet()
 	return r.log()
 }
 

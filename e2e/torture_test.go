@@ -52,7 +52,7 @@ func TestTorture(t *testing.T) {
 		close(stop)
 		<-stopped
 	}
-	r.quiet()
+	r.Quiet()
 	r.Sh("shellmem save")
 
 	stored := map[string]int{}
