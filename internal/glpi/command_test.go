@@ -1,6 +1,7 @@
 package glpi
 
 import (
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -15,9 +16,24 @@ import (
 
 func (u user) shows(script string, wanted ...string) {
 	u.t.Helper()
-	out := u.Sh(script)
+	// Background saves inherit the pipe, so its end says that the last of them is gone.
+	gone, held, err := os.Pipe()
+	if err != nil {
+		u.t.Fatal(err)
+	}
+	u.t.Cleanup(func() {
+		_, _ = io.Copy(io.Discard, gone)
+		gone.Close()
+	})
+	defer held.Close()
+	cmd := u.Command("sh", "-ec", script)
+	cmd.ExtraFiles = []*os.File{held}
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		u.t.Errorf("%s: %v\n%s", script, err, out)
+	}
 	for _, want := range wanted {
-		if !strings.Contains(out, want) {
+		if !strings.Contains(string(out), want) {
 			u.t.Errorf("%s: want %q in:\n%s", script, want, out)
 		}
 	}
@@ -46,10 +62,10 @@ func TestASaveDoesNotWaitForGLPI(t *testing.T) {
 	u := newUser(t, desk.URL)
 	u.Configure(strings.Replace(u.Read(".config/shellmem/config.toml"), "= 1\n", "= 600\n", 1))
 	u.Install()
-	u.Sh("shellmem save")
+	u.shows("shellmem save")
 	select {
 	case <-asked:
-		u.Sh("shellmem save -m 'while GLPI hangs'")
+		u.shows("shellmem save -m 'while GLPI hangs'")
 	case <-time.After(time.Minute):
 		t.Error("no sync followed the save")
 	}

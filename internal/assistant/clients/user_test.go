@@ -12,6 +12,7 @@ import (
 
 	"shellmem/internal/assistant"
 	"shellmem/internal/testhome"
+	"shellmem/internal/testterm"
 )
 
 // user has the three clients set up to talk to the model, and a project.
@@ -29,6 +30,9 @@ func newUser(t *testing.T) *user {
 	}
 	u := &user{Scratch: testhome.New(t), t: t, model: newModel(t)}
 	u.Install()
+	t.Cleanup(func() {
+		testterm.Eventually(t, "the last background save to stop writing", func() bool { return os.RemoveAll(u.Dir) == nil })
+	})
 	u.project = u.Repo("work/acme-vpn")
 	u.Env = append(u.Env,
 		"PATH="+u.Getenv("PATH")+":"+os.Getenv("CLIENTS")+":"+filepath.Dir(node), "SHELL=/bin/bash",
