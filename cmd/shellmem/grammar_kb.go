@@ -125,11 +125,12 @@ func (*kbListCmd) Help() string {
 
 func (c *kbListCmd) Run(console *ui.Console, h *home.Home) error {
 	list, err := kb.List(h)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if c.JSON {
+	case c.JSON:
 		return ui.JSONLines(console, list...)
-	} else if len(list) == 0 {
+	case len(list) == 0:
 		console.Noticef(noBases)
 	}
 	for _, base := range list {

@@ -67,7 +67,7 @@ func (c *importAtuinCmd) Run(console *ui.Console, h *home.Home, projects *projec
 
 func (f historyFile) run(console *ui.Console, h *home.Home, projects *project.Registry, source history.Source) (err error) {
 	// A million commands keep about 200 MB alive, and the heap would grow to twice that and more.
-	debug.SetMemoryLimit(270 << 20)
+	debug.SetMemoryLimit(250 << 20)
 	var found *history.History
 	if f.File == "-" {
 		found, err = history.Read(source, "standard input", console.In)

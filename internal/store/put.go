@@ -24,6 +24,11 @@ func checkID(id session.ID) error {
 // were new. Putting a record twice changes nothing, and a running record never
 // replaces one that has ended.
 func (w *Writer) Put(records ...session.Record) (added int, err error) {
+	for i := range records {
+		if err := errors.Join(checkID(records[i].ID), checkID(records[i].Session)); err != nil {
+			return 0, err
+		}
+	}
 	for batch := range slices.Chunk(records, 32*blockRecords) {
 		before := w.meta.Records
 		if err := w.putBatch(batch); err != nil {
@@ -38,11 +43,6 @@ func (w *Writer) putBatch(records []session.Record) error {
 	members := map[session.ID][]uint32{}
 	for i := range records {
 		r := &records[i]
-		if err := checkID(r.ID); err != nil {
-			return err
-		} else if err := checkID(r.Session); err != nil {
-			return err
-		}
 		n, known, err := w.number(r.ID)
 		if known {
 			err = w.replace(n, r)

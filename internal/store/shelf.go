@@ -22,7 +22,7 @@ type shelf struct {
 const (
 	blockPassages = 8
 	// A change to one file builds its segment again, so these stay small.
-	shelfSegmentBytes = 8 << 20
+	shelfSegmentBytes = 3 << 20
 )
 
 // File names one version of a file.

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -108,7 +109,10 @@ func update(h *home.Home, write func(*Writer) error) error {
 	if err != nil || !w.wantsRepack() {
 		return err
 	}
-	required := w.meta.Remnants // and w, which may be large, can go
+	required := w.meta.Remnants
+	if w.written > maxLoose {
+		debug.FreeOSMemory() // an import's, before the old files and the new are both mapped
+	}
 	if err := repack(h); required {
 		return err
 	}
