@@ -36,6 +36,12 @@ func run(args []string) int {
 		return report(console, usageError{err})
 	}
 	command.BindTo(context.Background(), (*context.Context)(nil))
+	// Undo would take back that very save.
+	if cmdline.Among(args[0], "task remember memory review about stats") && command.Command() != "memory undo" {
+		if h, err := home.Open(os.Getenv); err == nil {
+			save.TypedNotes(h)
+		}
+	}
 	err = errors.Join(command.Run(console), console.Out.Flush())
 	catchUp(args[0])
 	return report(console, err)

@@ -38,7 +38,10 @@ func addMemoryTools(s server) {
 		(*call).correct)
 }
 
-func (c *call) book() *memory.Book { return memory.Open(c.home, c.projects) }
+func (c *call) book() *memory.Book {
+	save.TypedNotes(c.home)
+	return memory.Open(c.home, c.projects)
+}
 
 func (c *call) file(global bool) project.Project {
 	if global {
