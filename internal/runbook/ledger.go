@@ -122,6 +122,9 @@ func (l *Learner) rate() error {
 	if len(outcomes) == 0 {
 		return nil
 	}
+	if err := project.Mounted(l.home); err != nil {
+		return err
+	}
 	path := filepath.Join(project.HostDir(l.home), ledgerName)
 	data, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
