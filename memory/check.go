@@ -2,6 +2,9 @@ package memory
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"shellmem/internal/health"
@@ -29,8 +32,12 @@ func Check(h *home.Home) []health.Finding {
 			files++
 		}
 	}
-	if len(found) == 0 {
-		found = append(found, health.Finding{Check: "memory", Detail: ui.Count(files, "hot file") + " in " + h.Abbreviate(h.MemoryDir)})
+	if found = append(found, v.checkFormerGlobal()...); len(found) == 0 {
+		detail := ui.Count(files, "hot file") + " in " + h.Abbreviate(h.MemoryDir)
+		if filepath.Dir(h.GlobalFile) != h.MemoryDir {
+			detail += " and " + h.Abbreviate(h.GlobalFile)
+		}
+		found = append(found, health.Finding{Check: "memory", Detail: detail})
 	}
 	archive := health.Finding{Check: "archive", Detail: h.Abbreviate(h.ArchiveDir)}
 	if waiting, _ := notesIn(v.spool()); !v.reach() {
@@ -41,6 +48,24 @@ func Check(h *home.Home) []health.Finding {
 		archive.Fix = "run 'shellmem save', which moves them or says why it cannot"
 	}
 	return append(found, archive)
+}
+
+// checkFormerGlobal finds what was stated before memory.global named another file.
+func (v *visit) checkFormerGlobal() []health.Finding {
+	path := filepath.Join(v.home.MemoryDir, "global.md")
+	former, err := os.Stat(path)
+	if inUse, _ := os.Stat(v.home.GlobalFile); err != nil || os.SameFile(former, inUse) {
+		return nil
+	}
+	file, _ := readHot(path) // one that cannot be read has nothing to offer
+	if !slices.ContainsFunc(parse(file.raw, Global, english).entries(path), func(e Entry) bool { return !e.Derived }) {
+		return nil
+	}
+	path = v.home.Abbreviate(path)
+	return []health.Finding{{
+		Check: "memory", Detail: path + " has entries that nothing reads, because memory.global names another file",
+		Fix: "run 'shellmem import kiro " + path + "', then delete that file",
+	}}
 }
 
 func (d *Draft) check() []health.Finding {
