@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"mvdan.cc/sh/v3/syntax"
 
 	"shellmem/internal/project"
@@ -54,8 +55,12 @@ func (b *Book) Review(scope []project.Project) (Review, error) {
 	for _, f := range files {
 		for _, e := range f.Entries {
 			if !e.Expires.IsZero() && daysBetween(v.now, e.Expires) <= expiringDays {
+				note := "until " + day(e.Expires)
+				if e.Expired(v.now) {
+					note = "expired, leaves at the next save"
+				}
 				expiring = append(expiring, ReviewItem{
-					Topic: "Notes about to expire", Project: e.Project, Text: e.String(), ID: e.ID, Note: "until " + day(e.Expires),
+					Topic: "Notes about to expire", Project: e.Project, Text: e.String(), ID: e.ID, Note: note,
 					Command: "shellmem remember --ttl perm" + scopeFlag(e.owner) + " " + quoted(e.String()),
 				})
 			}
@@ -115,12 +120,12 @@ func (r Review) Render(style ui.Styles, width int) string {
 		if i == 0 || it.Topic != r[i-1].Topic {
 			fmt.Fprintf(&out, "\n%s\n", style.Label(it.Topic))
 		}
-		about := " · " + ui.Line(it.Project+wrap(" · ", it.Note, ""), 0)
-		room := 0
-		if width > 0 {
-			room = max(20, width-len(about)-2)
+		text, about := ui.Line(it.Priority.Emoji()+" "+it.Text, max(0, width-2)), ui.Line(it.Project+wrap(" · ", it.Note, ""), 0)
+		between := " · "
+		if width > 0 && ansi.StringWidth("  "+text+between+about) > width {
+			between = "\n    " // the text matters more than one line an item
 		}
-		fmt.Fprintf(&out, "  %s%s\n      %s\n", ui.Line(it.Priority.Emoji()+" "+it.Text, room), style.Faint(about), style.Faint(it.Command))
+		fmt.Fprintf(&out, "  %s%s%s\n      %s\n", text, between, style.Faint(about), style.Faint(it.Command))
 	}
 	return strings.TrimPrefix(out.String(), "\n")
 }
