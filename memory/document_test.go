@@ -28,7 +28,7 @@ func TestReadsAHandwrittenFile(t *testing.T) {
 	for _, e := range parse([]byte(handwritten()), Global, english).entries("") {
 		got = append(got, strings.TrimSpace(string(e.Kind)+e.Priority.Emoji()))
 	}
-	want := "other context context reference reference project🔴 project🟢 task🔴 task🟡 task🟢 note note fix other session"
+	want := "context context reference reference project🔴 project🟢 task🔴 task🟡 task🟢 note note fix other session"
 	if strings.Join(got, " ") != want {
 		t.Fatalf("got %q", got)
 	}

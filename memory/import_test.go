@@ -12,7 +12,7 @@ func TestImportKiro(t *testing.T) {
 	m := newMachine(t, "laptop")
 	m.remember(Global, "already here")
 	path := m.Write(".kiro/memory.md", handwritten())
-	if got := must(m.book().ImportKiro(Global, path, mask)); got.Added != 15 {
+	if got := must(m.book().ImportKiro(Global, path, mask)); got.Added != 14 {
 		t.Fatalf("got %+v", got)
 	}
 	got := meanings([]byte(m.file(Global)))

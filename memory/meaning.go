@@ -190,9 +190,18 @@ func (d *document) identify(b *block) {
 	d.byID[e.ID] = b
 }
 
-// silent reports whether a reader of the rendered file would see no words in the block.
+// silent reports whether the block tells a reader of the rendered file nothing to remember.
 func (b *block) silent() bool {
 	text := b.entry.Text
-	return b.entry.Kind == "" || text == "" && len(b.entry.More) == 0 ||
+	return b.entry.Kind == "" || text == "" && len(b.entry.More) == 0 || b.isStamp() ||
 		b.form == formText && (isRule(text) || strings.HasPrefix(text, "%%") || strings.HasPrefix(text, "<!--") && (len(b.lines) > 1 || strings.HasSuffix(text, "-->")))
+}
+
+// isStamp recognises the "Last updated: DATE" line under a file's title.
+func (b *block) isStamp() bool {
+	if b.form != formText || len(b.lines) > 1 || b.entry.Heading != "" {
+		return false
+	}
+	label := strings.TrimRight(fold(b.entry.Text), digits+" ")
+	return slices.Contains([]string{"last updated", "last update", "ultima atualizacao", "ultima actualizacion"}, label)
 }

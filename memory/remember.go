@@ -52,7 +52,8 @@ type Statement struct {
 // Remember files a statement: an address in the quick reference, a problem
 // with its solution in the runbook, anything else as a note. A fact that p's
 // file or the global one has already is refreshed there, and a known server's
-// new address replaces the old one, which goes to the archive.
+// new address replaces the old one, which goes to the archive; so does what a
+// correction contradicts. A preference stated in no project holds in all of them.
 func (b *Book) Remember(p project.Project, s Statement) (change Change, err error) {
 	ttl, ok := parseLifetime(s.TTL)
 	if err := checkText(s.Text); err != nil {
@@ -61,6 +62,9 @@ func (b *Book) Remember(p project.Project, s Statement) (change Change, err erro
 		return change, fmt.Errorf("a lifetime of %q %w; write it as 30d, 2w or perm", s.TTL, ErrInvalid)
 	} else if s.As != "" && s.As.kind() == "" {
 		return change, fmt.Errorf("a %q %w; the kinds are note, reference, runbook, preference, correction, decision and ruled-out", s.As, ErrInvalid)
+	}
+	if s.As == AsPreference && p.ID == project.CatchAll {
+		p = Global
 	}
 	err = b.write(func(v *visit) error {
 		p, err := v.enroll(p)
@@ -119,6 +123,7 @@ type claim struct {
 	ttl    lifetime
 	server server
 	chosen bool // its kind was asked for
+	denial denial
 }
 
 func understand(text string, as Category, ttl lifetime, lang language) claim {
@@ -141,6 +146,7 @@ func understand(text string, as Category, ttl lifetime, lang language) claim {
 		c.Text = wordPreference[lang] + ": " + text
 	case AsCorrection:
 		c.Text = wordCorrection[lang] + ": " + text
+		c.server, c.denial = serverIn(text), denialIn(text)
 	}
 	return c
 }
@@ -164,7 +170,7 @@ func (c claim) earlier(d *document) *block {
 		})
 	}
 	if at < 0 {
-		return nil
+		return c.denial.only(stated)
 	}
 	return stated[at]
 }
@@ -186,7 +192,13 @@ func (d *Draft) remember(c claim, from origin) Change {
 		b := d.addClaim(c, from)
 		d.doc.rewrite(b, append(slices.Clone(b.lines), under...)...)
 		return d.change(b, Refreshed, "")
+	case was.Kind != KindReference:
+		left := *old
+		d.leaving = append(d.leaving, &left)
+		d.doc.remove(old)
+		return d.change(d.addClaim(c, from), Replaced, was.String())
 	}
+	c.Text = c.said // a corrected reference stays a reference, with no label
 	it := c.item(from)
 	line := parseItem(old.lines[0], old.section)
 	if body, ok := moveAddress(line.body, it.body); ok {
