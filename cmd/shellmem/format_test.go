@@ -34,12 +34,12 @@ func TestFormats(t *testing.T) {
 			}
 			for _, when := range []string{"as found", "after a save"} {
 				for command, wanted := range map[string][]string{
-					"recall":                        {"acme-prod", "terraform apply", "MTU", "raise the rekey margin", "10.0.0.50"},
-					"log --json":                    {"terraform force-unlock", `"aws_profile":"acme-prod"`, "Connection refused", `"state":"interrupted"`},
-					"session list":                  {"archived", "recent", "crashed"},
-					"runbook":                       {"state lock", "force-unlock"},
-					"search acquiring --json":       {`"kind":"command"`, `"kind":"archive"`},
-					"search dns-local --json":       {`"kind":"memory"`},
+					"recall":                         {"acme-prod", "terraform apply", "MTU", "raise the rekey margin", "10.0.0.50"},
+					"log --json":                     {"terraform force-unlock", `"aws_profile":"acme-prod"`, "Connection refused", `"state":"interrupted"`},
+					"session list":                   {"archived", "recent", "crashed"},
+					"runbook":                        {"state lock", "force-unlock"},
+					"search acquiring --json":        {`"kind":"command"`, `"kind":"archive"`},
+					"search dns-local --json":        {`"kind":"memory"`},
 					"session show recent --markdown": {"rollout restart", "gw restarted"},
 				} {
 					got := user.Sh("shellmem " + command + " --project " + fixtureProject)

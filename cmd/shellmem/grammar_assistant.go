@@ -18,9 +18,15 @@ type assistantCommands struct {
 	Instructions instructionsCmd `cmd:"" help:"Show the steering files and the project's instructions."`
 	MCP          mcpCmd          `cmd:"" name:"mcp" help:"Serve the memory to an assistant over MCP."`
 	Hook         hookCmd         `cmd:"" help:"Take one event from an assistant."`
-	GLPI         struct {
-		Sync glpiSyncCmd `cmd:"" help:"Turn your open GLPI tickets into tasks, and complete the solved ones."`
-	} `cmd:"" name:"glpi" help:"Keep tasks in step with GLPI."`
+	GLPI         glpiCmd         `cmd:"" name:"glpi" help:"Keep tasks in step with GLPI."`
+}
+
+type glpiCmd struct {
+	Sync glpiSyncCmd `cmd:"" help:"Turn your open GLPI tickets into tasks, and complete the solved ones."`
+}
+
+func (glpiCmd) Help() string {
+	return "Set url under [glpi] in config.toml first.\n\n  shellmem glpi sync"
 }
 
 type instructionsCmd struct {

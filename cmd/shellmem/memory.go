@@ -36,7 +36,9 @@ type memoryShowCmd struct {
 	jsonFlag   `embed:""`
 }
 
-func (memoryShowCmd) Help() string { return "  shellmem memory show --global" }
+func (memoryShowCmd) Help() string {
+	return "Shows this project's file and the global one.\n\n  shellmem memory show --global"
+}
 
 func (cmd *memoryShowCmd) Run(c *ui.Console, h *home.Home, projects *project.Registry) error {
 	scope, err := cmd.scope(projects)
@@ -131,7 +133,9 @@ type memoryPathCmd struct {
 	filesFlags `embed:""`
 }
 
-func (memoryPathCmd) Help() string { return `  cat "$(shellmem memory path)"` }
+func (memoryPathCmd) Help() string {
+	return "For scripts and other editors.\n\n  " + `cat "$(shellmem memory path)"`
+}
 
 func (cmd *memoryPathCmd) Run(c *ui.Console, h *home.Home, projects *project.Registry) error {
 	book := memory.Open(h, projects)

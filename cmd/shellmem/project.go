@@ -32,7 +32,9 @@ type projectListCmd struct {
 	All      bool `hidden:""` // it lists every project anyway
 }
 
-func (projectListCmd) Help() string { return "  shellmem project list --json" }
+func (projectListCmd) Help() string {
+	return "The most urgent come first; ⚪ is a project with no state.\n\n  shellmem project list --json"
+}
 
 func (cmd *projectListCmd) Run(c *ui.Console, h *home.Home, projects *project.Registry) error {
 	all, err := memory.Open(h, projects).Projects()
@@ -127,7 +129,9 @@ type projectStatusCmd struct {
 }
 
 func (projectStatusCmd) Help() string {
-	return `  shellmem project status acme-vpn red "kernel bug"
+	return `With no state, it shows the current one.
+
+  shellmem project status acme-vpn red "kernel bug"
   shellmem project status green`
 }
 
