@@ -22,6 +22,9 @@ func (s *scanner) header(name label, i int) bool {
 		}
 	case cmdline.Among(lower, "cookie set-cookie --cookie"):
 		s.cookies(i, s.until(i, "\"'\r\n"))
+		if end := s.bareEnd(i); generated(s.text[i:end]) && !strings.Contains(strings.TrimRight(s.text[i:end], "="), "=") {
+			s.literal(i, end)
+		}
 	default:
 		return false
 	}

@@ -29,7 +29,7 @@ func isStem(three uint32) bool {
 		'n'*a + 'h'*b + 'a', 'a'*a + 's'*b + 'e', 'a'*a + 'v'*b + 'e', 'o'*a + 'k'*b + 'i', 'b'*a + 'e'*b + 'a',
 		's'*a + 'i'*b + 'g', 's'*a + 'e'*b + 's', 's'*a + 'a'*b + 'l', 'j'*a + 'w'*b + 't', 'o'*a + 't'*b + 'p',
 		'm'*a + 'u'*b + 'n', 'i'*a + 'f'*b + 'i', 's'*a + 'i'*b + 'd', ('_'|0x20)*a + 'p'*b + 'a', 'o'*a + 'n'*b + 'a',
-		'n'*a + 'c'*b + 'r', 'a'*a + 'p'*b + 'i':
+		'n'*a + 'c'*b + 'r', 'a'*a + 'p'*b + 'i', 't'*a + 'l'*b + 'p':
 		return true
 	}
 	return three&0xffff == 'p'*b+'w'
@@ -48,7 +48,7 @@ const describing = "file files filename path dir directory name names id ids arn
 	"stdin fd env var ref refs enabled enable disabled required authentication method mode format algorithm alg encryption " +
 	"prompt command cmd helper provider store manager version last used at date time changed reset rotation usage state status " +
 	"spec prefix field header label location source selector namespace engine backend server service ring pair fingerprint " +
-	"error errors limit review accessor duration renewable policies only issuer audience scope scopes region project bits"
+	"sock socket error errors limit review accessor duration renewable policies only issuer audience scope scopes region project bits"
 
 // endings lists what ends the name of a file or a host.
 const endings = ".txt .json .yaml .yml .go .py .js .ts .tf .sh .md .pem .crt .conf .cfg .log .com .io .org .net .d"
@@ -101,7 +101,7 @@ func classifyWord(previous, word string) class {
 		return classifyKey(previous, word)
 	case "segredo", "secreto", "authorization", "cookie", "masterauth", "identified":
 		return secret
-	case "pin", "otp", "totp", "bearer", "community", "credentials", "credential", "creds":
+	case "pin", "otp", "totp", "bearer", "community", "rocommunity", "rwcommunity", "credentials", "credential", "creds":
 		return likely
 	case "auth":
 		if cmdline.Among(previous, "basic rediscli redis http proxy") {
@@ -110,6 +110,10 @@ func classifyWord(previous, word string) class {
 		return maybe
 	case "login":
 		if previous == "sonar" || previous == "dsonar" {
+			return maybe
+		}
+	case "headers":
+		if previous == "otlp" { // OpenTelemetry's, which carry the vendor's key
 			return maybe
 		}
 	case "api":
@@ -146,7 +150,7 @@ func classifyWord(previous, word string) class {
 func classifyKey(previous, word string) class {
 	switch {
 	case cmdline.Among(previous, "api secret private priv access master encryption encrypt signing license licence account "+
-		"shared preshared app application auth client session storage admin subscription unseal recovery integration hmac jwt"):
+		"shared preshared app application auth client session storage admin subscription unseal recovery integration hmac jwt activation isakmp"):
 		return secret
 	case cmdline.Among(previous, "public pub host partition sort hash range foreign cache kms gpg pgp recv idempotency "+
 		"object tag label topology parameter pública publica"):

@@ -35,7 +35,7 @@ func (s *scanner) named(start, end int) {
 	if name.is("key") || name.is("token") {
 		s.qualify(&name)
 	}
-	if name.class == harmless || s.pairedValue(name) {
+	if name.class == harmless || s.pairedValue(name) || s.loginCall(name) {
 		return
 	}
 	// Past what closes the name in "name": , ['name'] = and **name**:
@@ -66,6 +66,8 @@ func (s *scanner) named(start, end int) {
 		if start, end, quoted := s.value(s.skip(at+1, " ")); quoted {
 			s.accept(name, start, end)
 		}
+	case strings.HasPrefix(rest, "/") && name.class >= secret && at == end:
+		s.substituted(name)
 	case closed > end && strings.HasPrefix(rest, "{"):
 		s.object(name, at+1)
 	case strings.HasPrefix(s.text[end:], "'s "):
@@ -107,7 +109,9 @@ func (s *scanner) accept(name label, start, end int) {
 	value := s.text[start:end]
 	switch {
 	case value == "":
-	case name.class == maybe && (!generated(value) || isUUID(value) && !hasAny(strings.ToLower(name.text), strings.Contains, "_key secret sig") && !s.inQuery(name)):
+	case name.class <= likely && strings.HasSuffix(name.text, "_AUTH") && loginLength(value) > 0:
+		s.literal(start+loginLength(value), end)
+	case name.class == maybe && (!generated(value) || isUUID(value) && !hasAny(strings.ToLower(name.text), strings.Contains, "_key _pat secret sig") && !s.inQuery(name)):
 	case name.class == likely && !chosen(value) && !isCode(name, value):
 	case isPath(value) && (name.class < password || wordy(value) > 0.5 || name.is("pwd")):
 	case name.is("pwd") && (value == "pwd" || strings.Contains(value, " ")):

@@ -13,7 +13,7 @@ func (s *scanner) program(start, end int) {
 	name := s.text[start:end]
 	u, known := usageOf(name)
 	prints := name == "echo" || name == "printf" || name == "yes"
-	if !known && !prints && name != "secret" && name != "kv" || start < s.parsedTo[name] {
+	if !known && !prints && name != "secret" && name != "secrets" && name != "kv" || start < s.parsedTo[name] {
 		return
 	}
 	text := s.commandAt(start)

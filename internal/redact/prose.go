@@ -17,10 +17,21 @@ func (s *scanner) spaced(name label, i int) {
 		s.identified(i)
 		return
 	}
+	if name.class >= secret && s.isStoreKey(name) {
+		if start, end, _ := s.value(i); !strings.HasPrefix(s.text[start:end], "-") && chosen(s.text[start:end]) {
+			s.accept(name, start, end)
+		}
+	}
 	if name.is("authorization cookie session sid signature sig salt credentials keys secrets tokens") || name.text == "PASS" || s.before(name.start) == '/' {
 		return
 	}
 	// Network devices put the kind of encoding first: "secret 0 …".
+	if kind := s.while(i, inName); cmdline.Among(s.text[i:kind], "ascii-text ascii hexadecimal cipher plain-text") && name.class >= secret {
+		if start, end, _ := s.value(s.skip(kind, " ")); chosen(s.text[start:end]) {
+			s.accept(name, start, end)
+			return
+		}
+	}
 	if i+2 < len(s.text) && isDigit(s.text[i]) && s.text[i+1] == ' ' && name.class >= secret {
 		if start, end, _ := s.value(i + 2); s.offered(name, start, end, true) {
 			return
@@ -72,6 +83,12 @@ func (s *scanner) spaced(name label, i int) {
 	}
 }
 
+// isStoreKey reports whether a name ends the path in "put app/db/password".
+func (s *scanner) isStoreKey(name label) bool {
+	before := s.lineBefore(name.start)
+	return s.before(name.start) == '/' && hasAny(before[:max(0, strings.LastIndexByte(before, ' '))], strings.HasSuffix, "put set SET write")
+}
+
 // isSetting reports whether a plain word, which ends at end, follows its name
 // as in redis.conf or .netrc.
 func (s *scanner) isSetting(name label, end int) bool {
@@ -101,7 +118,7 @@ func (s *scanner) offered(name label, start, end int, linked bool) bool {
 			return false
 		}
 		name.class = max(name.class, likely)
-	case name.is("community") && chosen(value):
+	case name.is("community rocommunity rwcommunity") && chosen(value), strings.HasSuffix(s.lineBefore(name.start), "isakmp ") && chosen(value):
 	case linked && name.class >= likely || name.is("bearer"):
 		if !chosen(value) || isResourceName(value) && !generated(value) && !strings.Contains(value, "_") {
 			return false

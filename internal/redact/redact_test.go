@@ -52,6 +52,16 @@ func TestOnlyTheSecretGoes(t *testing.T) {
 func TestWhatPeopleWantRememberedStays(t *testing.T) {
 	for _, text := range strings.Split(`export TOKEN=$(vault print token) PASSWORD="$PW" API_KEY=${KEY}
 mysql -u root -p shop_2024
+SSH_AUTH_SOCK=/tmp/ssh-XXXXab12/agent.4411
+az login -t 6b1f0c1e-1f7a-4a55-9a0c-0e5f3f1d2a77
+kubectl -n auth logs -p api-7f9c6d5b8-x2k4q
+LISTEN 0 100 [::]:25 [::]:*
+redis-cli ACL SETUSER worker off >/dev/null
+user ana pass rate dropped
+sed -i 's/password/passphrase/g' README
+consul kv get app/db/password -recurse
+argocd app set server -p image.tag=v2
+aws ssm put-parameter --value debug --name /prod/log_level
 docker run -p 3306:3306 mysql -p3307:3306
 ssh -p 2222 -i ~/.ssh/id_rsa -o PasswordAuthentication=no ops@10.0.0.50
 mkdir -p build && docker login --password-stdin -u ci registry.acme.test

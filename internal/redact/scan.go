@@ -40,8 +40,14 @@ func (s *scanner) scan() {
 		switch text[start:i] {
 		case "login", "Login", "credentials", "Credentials", "creds", "credenciais", "credenciales":
 			s.login(i)
+			s.loginOption(i)
+		case "user", "username":
+			s.userAndPass(i)
 		case "-u", "-U", "--user", "--username", "-user", "-username", "auth", "-auth":
 			s.userOption(start, i)
+			if text[i-1] == 'h' { // auth
+				s.loginOption(i)
+			}
 		}
 		if i < len(text) && text[i] == ' ' {
 			s.program(start, i)
@@ -60,11 +66,15 @@ func (s *scanner) punctuation(i int) {
 			s.url(i + len("://"))
 		case strings.HasPrefix(rest, ":5432:"), strings.HasPrefix(rest, ":*:"):
 			s.pgpass(i)
+		case s.before(i) == ']' && hasAny(rest, strings.HasPrefix, ":587 :465 :25"):
+			s.relayLogin(i)
 		case strings.HasPrefix(rest, ":thin:"):
 			s.oracleLogon(i + len(":thin:"))
 		}
 	case '@':
 		s.dataSource(i)
+	case '>':
+		s.aclPassword(i)
 	case '$':
 		s.passwordHash(i)
 	case '<':

@@ -52,7 +52,7 @@ func (s *scanner) dataSource(i int) {
 	}
 	// Not image:tag@sha256, mailto:ana@host or user:ana@host.
 	host := s.text[i+1 : s.while(i+1, inName)]
-	if socket || isAddress(host) && all(user, inName) && !cmdline.Among(user, "mailto sip user group serviceAccount") &&
+	if socket || isAddress(host) && all(strings.Replace(user, "@", "", 1), inName) && !cmdline.Among(user, "mailto sip user group serviceAccount") &&
 		chosen(password) && (!isResourceName(password) || strings.Contains(password, "_")) && !strings.ContainsAny(password, "/:") {
 		s.literal(i-len(password), i)
 	}
@@ -79,6 +79,10 @@ func (s *scanner) oracleLogon(i int) {
 
 // passwordHash masks a crypt(3) string, as in /etc/shadow and htpasswd files.
 func (s *scanner) passwordHash(i int) {
+	if strings.HasSuffix(s.text[:i], "SCRAM-SHA-256") && s.while(i+1, isDigit) > i+1 { // PostgreSQL's
+		s.add(i+1, s.until(i, " \t\r\n\"'"))
+		return
+	}
 	end := s.while(i+1, isAlnum)
 	if !strings.HasPrefix(s.text[end:], "$") || !cmdline.Among(s.text[i+1:end], "1 5 6 y 2a 2b 2y apr1 argon2i argon2id") {
 		return

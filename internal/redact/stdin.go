@@ -70,11 +70,12 @@ func (s *scanner) hereString(i int) {
 }
 
 // stored masks every value put in a secret store, whatever its key: c is the
-// part from "secret" of kubectl create secret, or from "kv" of vault kv put.
+// part from "secret" of kubectl create secret, from "kv" of vault kv put, or
+// from "secrets" of any program's "secrets set".
 func (s *scanner) stored(offset int, word string, c *cmdline.Command) {
 	for i, arg := range c.Args {
 		w, skip, ok := flagValue(c.Args[i:], "--from-literal")
-		if word == "kv" && c.Has("put", "patch") {
+		if word == "kv" && c.Has("put", "patch") || word != "kv" && c.Args[0].Text == "set" {
 			w, ok = arg, !strings.HasPrefix(arg.Text, "-")
 		}
 		key, value, assigns := strings.Cut(w.Text[skip:], "=")

@@ -11,6 +11,15 @@ import (
 // "name: DB_PASSWORD, value: x" in any syntax.
 func (s *scanner) pairedValue(name label) bool {
 	at := s.skip(name.end, "\\\"', \t\r\n")
+	// A diff or a plan marks each line, and Helm sets each field with an option.
+	if marked := s.skip(at, "+~-"); marked == at+1 && strings.HasPrefix(s.text[marked:], " ") {
+		at = s.skip(marked, " \"")
+	} else if option := s.while(at, inName); cmdline.Among(s.text[at:option], "--set --set-string") {
+		at = s.skip(option, " \"'")
+	}
+	if path := s.text[at:s.until(at, "= \n")]; strings.HasSuffix(path, "].value") {
+		at += len(path) - len("value")
+	}
 	if strings.HasPrefix(s.text[at:], `Type": "SecureString"`) {
 		at = s.skip(at+len(`Type": "SecureString"`), "\", \t\r\n")
 	}
@@ -27,15 +36,31 @@ func (s *scanner) pairedValue(name label) bool {
 	return true
 }
 
-// valueBefore is pairedValue for JSON that has the value first.
+// valueBefore is pairedValue for JSON or options that have the value first.
 func (s *scanner) valueBefore(name label) {
 	from := max(0, name.start-reach/8)
 	before := s.text[from:name.start]
+	if line := s.lineBefore(name.start); strings.HasSuffix(line[:strings.LastIndexByte(line, ' ')+1], " --name ") {
+		if at := strings.LastIndex(line, " --value "); at >= 0 {
+			s.assigned(name, name.start-len(line)+at+len(" --value "), false)
+		}
+	}
 	if !strings.HasSuffix(strings.ToLower(strings.TrimRight(before, `": `)), `"name`) {
 		return
 	}
 	if at := strings.LastIndex(before, `"value":`); at > strings.LastIndexAny(before, "{}") {
 		s.assigned(name, s.skip(from+at+len(`"value":`), " "), false)
+	}
+}
+
+// substituted masks what sed puts in the place of a name: s/DB_PASSWORD/…/.
+func (s *scanner) substituted(name label) {
+	before := s.lineBefore(name.start)
+	if !strings.Contains(before, "sed ") || !strings.HasSuffix(before[:strings.LastIndexByte(before, '/')+1], "s/") {
+		return
+	}
+	if end := s.until(name.end+1, "/\n"); chosen(s.text[name.end+1:end]) {
+		s.accept(name, name.end+1, end)
 	}
 }
 

@@ -19,10 +19,22 @@ func usageOf(program string) (usage, bool) {
 		"mariadb", "mariadb-dump", "mariadb-admin", "mariabackup", "xtrabackup", "7z", "7za", "7zz", "rar", "unrar":
 		return usage{attached: "-p", after: "password+1"}, true
 	case "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "mongostat", "cqlsh", "mycli", "mydumper", "cypher-shell",
-		"sshpass", "useradd", "usermod", "rabbitmqadmin", "couchbase-cli", "nxc", "wsk":
+		"sshpass", "useradd", "usermod", "rabbitmqadmin", "couchbase-cli", "nxc", "wsk", "beeline", "mysqlrouter", "sqlline":
 		return usage{flags: "-p"}, true
 	case "docker", "podman", "nerdctl", "buildah", "skopeo", "helm", "oras", "crane", "az", "oc", "cf", "fly", "argocd":
 		return usage{when: "login auth credential --creds --src-creds --dest-creds", flags: "-p", pairs: "--creds --src-creds --dest-creds"}, true
+	case "influx", "doctl", "flyctl", "vercel", "snyk", "codecov":
+		return usage{flags: "-t"}, true
+	case "sql", "flexible-server": // az's database servers
+		return usage{when: "create update", flags: "-p"}, true
+	case "nsupdate", "dig":
+		return usage{flags: "-y"}, true
+	case "pro", "ua":
+		return usage{when: "attach", after: "attach+1"}, true
+	case "activate-refresh-token":
+		return usage{after: "+2"}, true
+	case "user-secrets":
+		return usage{after: "set+2"}, true
 	case "twine":
 		return usage{when: "upload", flags: "-p"}, true
 	case "sqlcmd", "bcp", "osql", "tsql", "ipmitool", "mosquitto_pub", "mosquitto_sub", "zip", "unzip":
@@ -37,7 +49,7 @@ func usageOf(program string) (usage, bool) {
 		return usage{flags: "-c -A -X"}, true
 	case "curl":
 		return usage{pairs: "-u --user -U --proxy-user -E --cert", cookies: "-b", flags: "--oauth2-bearer"}, true
-	case "http", "https", "xh", "ab", "hey":
+	case "http", "https", "xh", "ab", "hey", "wbinfo":
 		return usage{pairs: "-a --auth -A"}, true
 	case "net":
 		return usage{when: "user ads rpc", pairs: "-U", after: "user+2"}, true
