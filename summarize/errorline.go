@@ -36,7 +36,8 @@ func findComplaint(output string) complaint {
 	var best complaint
 	at, inTraceback := -1, false
 	for i, raw := range lines {
-		if !inTraceback && !suspect(raw) {
+		listed := i > 0 && strings.HasPrefix(strings.TrimSpace(raw), "* ") && strings.HasSuffix(lines[i-1], ":") && strings.Contains(lines[i-1], "rror")
+		if !inTraceback && !listed && !suspect(raw) {
 			continue
 		}
 		c := judge(raw)
@@ -50,6 +51,8 @@ func findComplaint(output string) complaint {
 		case inTraceback:
 			// The last exception is the one that ended the program.
 			inTraceback, c.score, c.labelled = false, max(best.score, scoreSure)+1, true
+		case listed: // under "Errors:", as HashiCorp's tools give the cause
+			c.line, c.score, c.labelled = strings.TrimPrefix(c.line, "* "), scoreSure+1, true
 		case indented && c.score > scoreWrapUp && !c.labelled:
 			c.score -= 2
 		}

@@ -17,7 +17,7 @@ func (ds drafts) addTrouble(tr *trouble, id session.ID) {
 	f := tr.last
 	if !tr.cured {
 		// One that gave way to another error is told by that one.
-		if tr.ended == nil && (f.Session == id || tr.first.Session == id) && ds.of(f.ProjectID) != nil {
+		if tr.ended == nil && !tr.eased && (f.Session == id || tr.first.Session == id) && ds.of(f.ProjectID) != nil {
 			ds.of(f.ProjectID).addFailing(tr)
 		}
 		return

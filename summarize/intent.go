@@ -70,7 +70,7 @@ func relate(f, later *step, c *call) relation {
 			return slip
 		}
 		return reworked
-	case symptom.external() && c.needsAccess():
+	case symptom.external() && c.needsAccess() && (c.family != "docker" || strings.Contains(f.complaint.line, "daemon at") || cmdline.Among(c.verb, "push pull")):
 		return sibling
 	case tried.verb == "plan" && c.verb == "apply" && later.Cwd == f.Cwd:
 		return sibling // an apply plans first

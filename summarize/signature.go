@@ -32,7 +32,7 @@ func signature(c complaint, program string, own []string, broad bool) string {
 		return ""
 	}
 	// So few words could come from any program, for any reason.
-	if broad || len(words) < 4 || c.score <= scoreWrapUp {
+	if broad || len(words) < 4 || c.symptom == exhausted || c.score <= scoreWrapUp {
 		words = append(words, program)
 	}
 	sum := fnv.New64a()
@@ -43,6 +43,9 @@ func signature(c complaint, program string, own []string, broad bool) string {
 // essence returns the words of an error that tell it from other errors.
 func essence(c complaint, own []string, broad bool) []string {
 	line := canonical(c.line)
+	if i := strings.LastIndex(line, ": "); i >= 0 && c.symptom == exhausted && symptomOf(line[i:]) == exhausted {
+		line = line[i:] // whichever step happened to need the last of it
+	}
 	tokens := Tokens(strings.ReplaceAll(line, " -> ", " → "))
 	var words []string
 	for i, token := range tokens {
@@ -55,6 +58,8 @@ func essence(c complaint, own []string, broad bool) []string {
 		case isStatusCode(word, before):
 		case cmdline.Among(word, "get head post put") && i+1 < len(tokens) && strings.Contains(tokens[i+1], "://"):
 			continue // which request met the error
+		case strings.HasPrefix(word, "gcloud."), c.symptom == denied && cmdline.Among(before, "table view sequence"):
+			continue // the subcommand, or one of many that need the same grant
 		case before == "→" || i+1 < len(tokens) && tokens[i+1] == "→":
 			continue // git's "main -> main"
 		case cmdline.Among(before, instanceNouns) && !cmdline.Among(word, connectives) && looksNamed(line, token, own):
@@ -65,7 +70,7 @@ func essence(c complaint, own []string, broad bool) []string {
 			continue // where it was looked for
 		case (c.symptom == missing || c.symptom == misuse) && (!broad || !slices.Contains(own, token)):
 			word = missingName(word, i == 0)
-		case c.symptom == unreachable && !broad && isHostname(hostOf(word)):
+		case c.symptom == unreachable && !broad && isHostname(hostOf(word)) && !isGenerated(hostOf(word)):
 			// Nothing else in such an error says which service is down.
 			word = withoutIDs(hostOf(word))
 		case IsValue(token), slices.Contains(own, token), isHostname(hostOf(word)), hostOf(word) == "localhost":
@@ -92,6 +97,12 @@ func canonical(line string) string {
 	}
 	if i := strings.Index(strings.ToLower(line), serverSays); i >= 0 && i < len(line) {
 		return line[i:]
+	}
+	if _, state, ok := strings.Cut(line, ": Unit "); ok && strings.Contains(state, " is ") {
+		return "the systemd unit is " + between(state, " is ", "\n")
+	}
+	if _, cause, ok := strings.Cut(line, "denied: "); ok && symptomOf(cause) == loggedOut {
+		return cause // a registry's answer, which push and pull wrap differently
 	}
 	// Which AWS call met the error matters only if that call is what is denied.
 	if code := between(line, "An error occurred (", ")"); code != "" && !strings.Contains(code, "Denied") {

@@ -19,6 +19,7 @@ type trouble struct {
 	settling    []deed   // the latest changes that were followed by the same error
 	trial       int      // the number, from 1, of the failed trial that those made
 	earlier     *trouble // the error that the same intent gave before this one
+	eased       bool     // something like it has passed since, with nothing done
 	cured       bool     // the intent passed in the end
 }
 
@@ -108,7 +109,11 @@ func (t *tracker) success(s *step) {
 			continue
 		}
 		for _, tr := range t.candidates(s, c) {
-			if how := relate(tr.last, s, c); how != unrelated && !s.stillDown(c) {
+			how := relate(tr.last, s, c)
+			if how == sibling && c.verb != "apply" && len(remedies(tr.last, t.deedsSince(tr.last))) == 0 {
+				// It may have been answered from a cache, so the fix may be still to come.
+				tr.eased = true
+			} else if how != unrelated && !s.stillDown(c) {
 				t.end(tr, s, c, how)
 				t.allowForDelay(tr)
 				t.tried(tr, s, true)
@@ -152,7 +157,7 @@ func (t *tracker) failure(s *step) {
 			if t.tried(tr, s, false); s.signature != "" && len(tr.deeds) > 0 && len(remedies(tr.last, tr.deeds)) > 0 {
 				tr.settling, tr.trial = tr.deeds, len(t.trials)
 			}
-			tr.last, tr.deeds, t.latest = s, nil, tr
+			tr.last, tr.deeds, tr.eased, t.latest = s, nil, false, tr
 			tr.tries++
 			return
 		default:

@@ -75,11 +75,26 @@ func WhyText(h *home.Home, library *records.Library, text string, only *project.
 
 // recalls compares texts, since without the command a signature can differ.
 func (q *query) recalls(e Entry) bool {
-	if _, line, _ := strings.Cut(e.Problem, ": "); e.Signature != "" && (summarize.DiagnoseText(line).Signature == q.Signature || q.describedBy(line)) {
+	const typedWords = 5
+	lacking := func(words, from []string) int {
+		return len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(from, word) }))
+	}
+	// A few words are a search. Pasted output must be the same error.
+	if text := q.record.Output; len(strings.Fields(text)) <= typedWords && !strings.ContainsAny(text, ":\n") {
+		return len(q.line) > 0 && lacking(q.line, problemWords(e.Problem)) == 0
+	}
+	command, line, _ := strings.Cut(e.Problem, ": ")
+	if e.Signature == "" {
+		return false
+	}
+	if summarize.DiagnoseText(line).Signature == q.Signature {
 		return true
 	}
-	words := problemWords(e.Problem)
-	return len(q.line) > 0 && !slices.ContainsFunc(q.line, func(word string) bool { return !slices.Contains(words, word) })
+	// The two may differ in what their commands supplied, unless that is all there is to the error.
+	words, supplied := problemWords(line), problemWords(command)
+	differing := lacking(words, q.line)
+	return !q.Named && !strings.HasPrefix(line, "Job for ") && len(words)-differing > 2 &&
+		lacking(words, slices.Concat(q.line, supplied)) == 0 && lacking(q.line, slices.Concat(words, supplied)) <= differing
 }
 
 // tell finds the commands from the best match's failure to its success.
