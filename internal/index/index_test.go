@@ -2,6 +2,7 @@ package index
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -44,6 +45,16 @@ func TestBM25CountsRarityFrequencyAndLength(t *testing.T) {
 	}
 	if got := top(t, []*Segment{InMemory(docs)}, 0, "common", "rare"); !slices.Equal(got, []uint32{3, 1, 0, 2}) {
 		t.Errorf("ranked %v", got)
+	}
+}
+
+func TestTheBestOfACommonWordIsFoundLast(t *testing.T) {
+	docs := []Doc{{Ref: 0, Head: "common"}}
+	for n := 1; n < 5000; n++ {
+		docs = append(docs, Doc{Ref: uint32(n), Head: "common " + strconv.Itoa(n), Time: time.Unix(int64(n), 0)})
+	}
+	if got := top(t, []*Segment{InMemory(docs)}, 1, "common"); !slices.Equal(got[:3], []uint32{0, 4999, 4998}) {
+		t.Errorf("ranked %v first", got[:3])
 	}
 }
 

@@ -157,7 +157,11 @@ func (p *pass) merge(seg *Segment, heap []*cursor) {
 	inHead, here := make([]float32, len(p.clauses)), make([]float32, len(p.clauses))
 	present := make([]int, 0, len(p.clauses))
 	var head, body match // of the group; body is its best so far
+	simple := len(p.clauses) == 1 && seg.Texts[fieldBody] == 0
 	for {
+		if simple && p.groups.full {
+			p.skipLosers(heap)
+		}
 		place, span := heap[0].place, heap[0].span
 		row, isBody := place>>1, place&1 != 0
 		if !isBody || row-span != head.row || place == exhausted {
@@ -205,6 +209,23 @@ func (p *pass) merge(seg *Segment, heap []*cursor) {
 			}
 		}
 	}
+}
+
+// skipLosers passes over the postings of a lone clause that cannot beat what is
+// kept, where no body could add to them. For a common word that is nearly all.
+func (p *pass) skipLosers(heap []*cursor) {
+	const rounding = 1.0001
+	c, rival := heap[0], uint32(exhausted)
+	for _, other := range heap[1:min(len(heap), 3)] {
+		rival = min(rival, other.place)
+	}
+	clause := p.clauses[0]
+	floor := float32(p.groups.floor.Score) * rounding / (clause.Value * p.favour * p.ranking.Coverage[bits.OnesCount64(clause.Covers)])
+	// This is saturate(frequency) <= floor, without a division.
+	for c.place < rival && c.frequency*(saturation+1-floor) <= floor*saturation {
+		c.next(&p.scale)
+	}
+	sink(heap)
 }
 
 func (p *pass) total(m match) float32 {

@@ -149,11 +149,17 @@ func (s *Segment) Runs(head string, except map[uint32]bool) ([]Tally, error) {
 type tallies struct {
 	list []Tally
 	last int
+	at   map[uint32]int // by project
 }
 
 func (t *tallies) add(row Row) {
 	if len(t.list) == 0 || t.list[t.last].Latest.Project != row.Project {
-		if t.last = slices.IndexFunc(t.list, func(other Tally) bool { return other.Latest.Project == row.Project }); t.last < 0 {
+		var known bool
+		if t.last, known = t.at[row.Project]; !known {
+			if t.at == nil {
+				t.at = map[uint32]int{}
+			}
+			t.at[row.Project] = len(t.list)
 			t.last, t.list = len(t.list), append(t.list, Tally{Latest: row})
 		}
 	}
