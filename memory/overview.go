@@ -96,6 +96,10 @@ func (d *Draft) markActive(a activity) {
 		old := parseItem(b.lines[0], KindProject)
 		it.bullet, it.light = old.bullet, cmp.Or(old.light, it.light)
 		it.mark = it.mark.with(fieldPinned, old.mark.get(fieldPinned))
+		if a.Title == "" { // the last news is still the best
+			old.mark = old.mark.with(fieldDate, it.mark.get(fieldDate))
+			it = old
+		}
 		d.doc.rewriteFirst(b, it.String())
 	}
 }

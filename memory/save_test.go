@@ -292,3 +292,14 @@ func TestAStateThatWasSetIsKept(t *testing.T) {
 	m.save(m.summary(p, "9b2e", "second"))
 	has(t, m.file(Global), "🟡 api: waiting for the vendor", "!🟢 api")
 }
+
+func TestAnUntitledSessionKeepsTheProjectsLastNews(t *testing.T) {
+	m := newMachine(t, "laptop")
+	p := m.project("api")
+	m.save(m.summary(p, "3f2a", "raised the rekey margin"))
+	m.wait(20)
+	m.save(m.summary(p, "9b2e", ""))
+	m.wait(20)
+	m.save()
+	has(t, m.file(Global), "🟢 api: raised the rekey margin")
+}
