@@ -103,7 +103,7 @@ func (c *logCmd) nothing() string {
 	case c.All:
 		return "nothing is recorded yet\n'shellmem doctor' says whether this shell is; 'shellmem import' brings in your history"
 	}
-	return "nothing is recorded in this project yet\nadd --all to see the others"
+	return "nothing is recorded in this project yet\nadd --all to see the others; 'shellmem doctor' says whether this shell is recorded"
 }
 
 func exportRecords(console *ui.Console, library *records.Library, q records.Query) error {

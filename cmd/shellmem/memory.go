@@ -203,11 +203,20 @@ func (cmd *memoryUndoCmd) Run(c *ui.Console, h *home.Home, projects *project.Reg
 	for _, u := range undone {
 		c.Printf("Restored %s\n", ui.Clean(h.Abbreviate(u.Path)))
 		for _, e := range u.Gone {
-			c.Printf("%s %s\n", c.Bad("-"), ui.Line(e.String(), max(0, c.Width-2)))
+			c.Printf("%s %s\n", c.Bad("-"), undoneLine(c, e))
 		}
 		for _, e := range u.Back {
-			c.Printf("%s %s\n", c.Good("+"), ui.Line(e.String(), max(0, c.Width-2)))
+			c.Printf("%s %s\n", c.Good("+"), undoneLine(c, e))
 		}
 	}
 	return hint(err, memory.ErrNothingToUndo, "add --all to look in every project")
+}
+
+// undoneLine tells a completed task from the pending one that has the same words.
+func undoneLine(c *ui.Console, e memory.Entry) string {
+	text := e.String()
+	if e.Kind == memory.KindDone {
+		text = "(completed) " + text
+	}
+	return ui.Line(text, max(0, c.Width-2))
 }

@@ -37,7 +37,7 @@ func (c *outputCmd) Run(console *ui.Console, h *home.Home, projects *project.Reg
 	case text == "" && r.OmittedBytes > 0:
 		console.Noticef("the output of %q was dropped to stay within store.max_output", ui.Line(r.Command, 60))
 	case text == "":
-		console.Noticef("no output was recorded for %q", ui.Line(r.Command, 60))
+		console.Noticef("no output was recorded for %q\nit printed nothing, a privacy rule dropped it, or the mode was hooks (see 'shellmem doctor')", ui.Line(r.Command, 60))
 	default:
 		console.Page(strings.TrimSuffix(ui.Clean(text), "\n") + "\n")
 	}

@@ -42,10 +42,13 @@ func (c *saveCmd) Run(ctx context.Context, console *ui.Console, h *home.Home) er
 	if err != nil {
 		return err
 	}
-	if result.Sessions == 0 {
-		console.Printf("Everything was saved already.\n")
-	} else {
+	switch {
+	case result.Sessions > 0:
 		console.Printf("Saved %s (%s).\n", ui.Count(result.Sessions, "session"), ui.Count(result.Records, "new record"))
+	case len(result.Changed) > 0:
+		console.Printf("No new commands. Brought up to date:\n")
+	default:
+		console.Printf("Everything was saved already.\n")
 	}
 	printChanged(console, h, result.Changed)
 	return followUp(h)

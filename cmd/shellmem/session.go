@@ -66,7 +66,7 @@ func (c *sessionListCmd) Run(console *ui.Console, h *home.Home, projects *projec
 	if len(list) == 0 && c.All {
 		console.Noticef("no session is recorded yet\n'shellmem doctor' says whether this shell is recorded")
 	} else if len(list) == 0 {
-		console.Noticef("no session is recorded in this project yet\nadd --all to see the others")
+		console.Noticef("no session is recorded in this project yet\nadd --all to see the others; 'shellmem doctor' says whether this shell is recorded")
 	}
 	var rows [][]string
 	for _, s := range list {
@@ -82,7 +82,7 @@ func (c *sessionListCmd) Run(console *ui.Console, h *home.Home, projects *projec
 			title = console.Faint(ui.Line(string(s.Author), 20)+": ") + title
 		}
 		if s.Open {
-			title = console.Good("open") + " " + title
+			title = console.Good("(open)") + " " + title
 		}
 		rows = append(rows, append(row, title))
 	}
