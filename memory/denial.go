@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -40,7 +41,7 @@ func (d denial) contradicts(statement string) bool {
 func (d denial) only(stated []*block) *block {
 	var found *block
 	for _, b := range stated {
-		if b.form != formItem || len(b.lines) > 1 || b.entry.Kind == KindRuledOut || !d.contradicts(b.gist()) {
+		if b.form != formItem || len(b.lines) > 1 || b.entry.Kind == KindRuledOut || !d.contradicts(asserted(b.entry.Text)) {
 			continue
 		} else if found != nil {
 			return nil
@@ -48,4 +49,13 @@ func (d denial) only(stated []*block) *block {
 		found = b
 	}
 	return found
+}
+
+// asserted is the gist of a statement or, of an earlier correction, its right half.
+func asserted(text string) string {
+	label, rest, _ := strings.Cut(text, ": ")
+	if !slices.Contains(wordCorrection[:], label) {
+		return gist(text)
+	}
+	return cmp.Or(strings.Join(denialIn(rest).right, " "), gist(rest))
 }

@@ -16,6 +16,7 @@ func TestACorrectionReplacesOnlyWhatItContradicts(t *testing.T) {
 		{"we use postgres 14", "we use postgres 16 instead of postgres 14", true},
 		{"o deploy é na sexta de manhã", "o deploy é na terça de manhã, não sexta", true},
 		{"usamos nginx en producción", "usamos caddy en producción, no nginx", true},
+		{"Correction: we use postgres 16, not 14", "we use postgres 17, not 16", true},
 		{"bastion: 10.0.0.7", "bastion is 10.0.0.8", true},
 		{"billing uses postgres 14", "we use postgres 16, not 14", false},
 		{"we use postgres 14 for billing", "we use postgres 16, not 14", false},
@@ -26,12 +27,13 @@ func TestACorrectionReplacesOnlyWhatItContradicts(t *testing.T) {
 		p := m.project("api")
 		m.remember(Global, c.old)
 		change := must(m.book().Remember(p, Statement{Text: c.correction, As: AsCorrection}))
-		if (change.Action == Replaced) != c.replaces {
+		switch {
+		case (change.Action == Replaced) != c.replaces:
 			t.Errorf("%q after %q: %v", c.correction, c.old, change)
-		} else if c.replaces {
+		case c.replaces:
 			has(t, m.file(Global), "!"+c.old, change.Entry.Text)
 			has(t, m.archive(), c.old)
-		} else {
+		default:
 			has(t, m.file(Global), c.old)
 			has(t, m.file(p), c.correction)
 		}
