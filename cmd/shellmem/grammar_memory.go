@@ -57,7 +57,9 @@ func printChange(c *ui.Console, change memory.Change, err error) error {
 	if errors.Is(err, memory.ErrInvalid) {
 		return usageError{err}
 	} else if err == nil {
-		c.Printf("%s\n", ui.Clean(change.String()))
+		for line := range strings.SplitSeq(ui.Clean(change.String()), "\n") {
+			c.Printf("%s\n", c.Hang(line, "  "))
+		}
 	}
 	return err
 }

@@ -80,10 +80,13 @@ func showFile(out *strings.Builder, c *ui.Console, h *home.Home, f *memory.File)
 		}
 		fmt.Fprintf(out, "%s\n", entryLine(c, e, append(about, e.Tags...)))
 		for _, line := range e.More {
-			fmt.Fprintf(out, "%12s%s\n", "", ui.Line(line, 0))
+			fmt.Fprintf(out, "%s  %s\n", underID, c.Hang(ui.Line(line, 0), underID+"    "))
 		}
 	}
 }
+
+// underID indents past an entry's id.
+const underID = "          "
 
 // entryLine is an entry's id and text, and then, faintly, where it comes from.
 func entryLine(c *ui.Console, e memory.Entry, about []string) string {
@@ -92,11 +95,12 @@ func entryLine(c *ui.Console, e memory.Entry, about []string) string {
 	} else if e.Author != session.User && e.Author != "" {
 		about = append(about, "via "+string(e.Author))
 	}
-	line := c.Faint(ui.Line(e.ID, 0)) + "  " + ui.Line(e.Priority.Emoji()+" "+e.String(), 0)
+	line := ui.Line(e.Priority.Emoji()+" "+cmp.Or(e.String(), "(no title)"), 0)
 	if len(about) > 0 {
 		line += c.Faint(" · " + ui.Line(strings.Join(about, " · "), 0))
 	}
-	return line
+	id := ui.Line(e.ID, 0)
+	return c.Faint(id) + "  " + c.Hang(line, strings.Repeat(" ", len(id)+2))
 }
 
 type memoryEditCmd struct {
