@@ -87,6 +87,13 @@ func TestOffAndOn(t *testing.T) {
 	})
 }
 
+func TestModeOffHoldsWhenSetAtAPrompt(t *testing.T) {
+	each(t, both, wrapped, func(r *rig) {
+		r.wantCommands(r.play("export SHELLMEM_MODE=off", "echo canary", "# todo: canary"), "export SHELLMEM_MODE=off")
+		r.wantNowhere("canary")
+	})
+}
+
 func TestNewRulesHoldInAnOpenTerminal(t *testing.T) {
 	each(t, []shell{zsh}, wrapped, func(r *rig) {
 		r.Sh("mkdir -p clients/bank")

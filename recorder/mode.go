@@ -20,9 +20,14 @@ const (
 	ModeOff   Mode = "off"
 )
 
+// Known reports whether the mode is one of the above.
+func (m Mode) Known() bool {
+	return slices.Contains([]Mode{"", ModePTY, ModeTmux, ModeHooks, ModeOff}, m)
+}
+
 // Unwanted says why a shell with this environment is not recorded at all, or "".
 func Unwanted(mode Mode, getenv func(string) string) string {
-	if !slices.Contains([]Mode{"", ModePTY, ModeTmux, ModeHooks}, mode) {
+	if mode == ModeOff || !mode.Known() {
 		// Anything unknown counts as off: it may be a misspelling of that.
 		return "SHELLMEM_MODE is " + string(mode)
 	}

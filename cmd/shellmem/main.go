@@ -5,7 +5,9 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"strings"
 
 	"shellmem/internal/cmdline"
 	"shellmem/internal/detach"
@@ -27,17 +29,20 @@ func run(args []string) int {
 	if isHook(args) {
 		return runHook(console, args[1:])
 	}
-	if len(args) == 0 {
-		args = []string{"--help"}
+	if len(args) == 0 || args[0] == "help" {
+		args = append(args[min(len(args), 1):], "--help")
 	}
 	parser := newParser(args[0])
 	command, err := parser.Parse(wordsLast(parser.Model, args))
 	if err != nil {
+		if cmdline.Among(args[0], "remember task") && strings.Contains(err.Error(), "unknown flag") {
+			err = fmt.Errorf("%w\nif it is part of the text, put the text in quotes", err)
+		}
 		return report(console, usageError{err})
 	}
 	command.BindTo(context.Background(), (*context.Context)(nil))
 	// Undo would take back that very save.
-	if cmdline.Among(args[0], "task remember memory review about stats") && command.Command() != "memory undo" {
+	if cmdline.Among(args[0], "task remember memory project review about runbook stats") && command.Command() != "memory undo" {
 		if h, err := home.Open(os.Getenv); err == nil {
 			save.TypedNotes(h)
 		}

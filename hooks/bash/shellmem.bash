@@ -158,7 +158,7 @@ _shellmem_count() {
 # the last two entries for _shellmem_tidy. Always runs in a subshell.
 _shellmem_entries() {
   local -a fields=()
-  [[ -o history ]] && ((_shellmem_new > 0)) || _shellmem_new=0
+  [[ -o history && ${SHELLMEM_MODE-} != off ]] && ((_shellmem_new > 0)) || _shellmem_new=0
   _shellmem_room || return
   _shellmem_exported "${_shellmem_context[@]}"
   {

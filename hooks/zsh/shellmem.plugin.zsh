@@ -122,7 +122,7 @@ _shellmem_line() {
 
 _shellmem_start() {
   builtin emulate -L zsh
-  [[ -n $_shellmem_dir ]] || return 0
+  [[ -n $_shellmem_dir && ${SHELLMEM_MODE-} != off ]] || return 0
   _shellmem_running=1
   (( ++_shellmem_n ))
   if [[ $1 == [[:blank:]]* ]]; then
@@ -137,7 +137,7 @@ _shellmem_start() {
 
 _shellmem_note() {
   builtin emulate -L zsh
-  [[ -z $_shellmem_dir || $1 != '#'* ]] || _shellmem_line note "$1"
+  [[ -z $_shellmem_dir || ${SHELLMEM_MODE-} == off || $1 != '#'* ]] || _shellmem_line note "$1"
   return 0
 }
 

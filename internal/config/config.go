@@ -73,7 +73,7 @@ func Load(path string) (Config, error) {
 	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&cfg)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return cfg, fmt.Errorf("%s:%d: unknown key %q", path, line, strings.Join(unknown.Errors[0].Key(), "."))
+		return cfg, fmt.Errorf("%s:%d: unknown key %q: correct or remove that line", path, line, strings.Join(unknown.Errors[0].Key(), "."))
 	} else if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
 		return cfg, fmt.Errorf("%s:%d: %w", path, line, err)

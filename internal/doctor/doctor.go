@@ -25,8 +25,9 @@ func Examine(getenv func(string) string) []health.Finding {
 	if err != nil {
 		config.Detail, config.Fix = err.Error(), "correct the file: nothing is recorded until then"
 	}
-	return slices.Concat(
-		[]health.Finding{terminal(h), binary(h), config}, startupFiles(h), []health.Finding{dataFolder(h)},
-		store.Check(h), kb.Check(h), save.Check(h), memory.Check(h), connect.Check(h), model.Check(h), glpi.Check(h),
-	)
+	findings := slices.Concat([]health.Finding{terminal(h), binary(h), config}, startupFiles(h), []health.Finding{dataFolder(h)})
+	if err != nil {
+		return findings // the rest would be about the default paths, not theirs
+	}
+	return slices.Concat(findings, store.Check(h), kb.Check(h), save.Check(h), memory.Check(h), connect.Check(h), model.Check(h), glpi.Check(h))
 }

@@ -13,13 +13,14 @@ import (
 func terminal(h *home.Home) health.Finding {
 	f := health.Finding{Check: "terminal"}
 	reply, err := control.Here(h.Getenv, control.Request{Op: control.Status})
-	switch {
+	mode := recorder.Mode(h.Getenv("SHELLMEM_MODE"))
+	switch reason := recorder.Unwanted(mode, h.Getenv); {
+	case !mode.Known():
+		f.Detail, f.Fix = "mode off: "+reason, "unset it, or set it to pty, tmux, hooks or off"
+	case mode == recorder.ModeOff, reason != "" && err != nil:
+		f.Detail = "mode off: " + reason
 	case errors.Is(err, control.ErrNoRecorder):
-		if reason := recorder.Unwanted(recorder.Mode(h.Getenv("SHELLMEM_MODE")), h.Getenv); reason != "" {
-			f.Detail = "mode off: " + reason
-		} else {
-			f.Detail, f.Fix = "no recorder is running here", "open a new terminal, or run: exec $SHELL (zsh 5.8 or bash 4.4, or later)"
-		}
+		f.Detail, f.Fix = "no recorder is running here", "open a new terminal, or run: exec $SHELL (zsh 5.8 or bash 4.4, or later)"
 	case err != nil:
 		f.Detail, f.Fix = err.Error(), "open a new terminal"
 	default:
