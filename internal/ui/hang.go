@@ -12,5 +12,6 @@ func (c *Console) Hang(text, indent string) string {
 	if c.Width == 0 {
 		return text
 	}
-	return strings.ReplaceAll(ansi.Wordwrap(text, max(c.Width-len(indent), narrowest), ""), "\n", "\n"+indent)
+	// A line that is broken at a hyphen can come out one cell too long.
+	return strings.ReplaceAll(ansi.Wordwrap(text, max(c.Width-len(indent)-1, narrowest), ""), "\n", "\n"+indent)
 }
