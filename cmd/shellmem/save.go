@@ -73,11 +73,9 @@ func (c *saveCmd) note(h *home.Home) error {
 	return save.Note(h, projects, save.Message{Text: *c.Message, Dir: cmp.Or(dir, h.UserDir)})
 }
 
-// followUp refreshes the knowledge bases, and leaves the rest of what comes
-// after a save to a process that nobody waits for.
+// followUp leaves what comes after a save to a process that nobody waits for.
 func followUp(h *home.Home) error {
-	// The background save tries again, and logs why it fails.
-	if kb.RefreshAll(h) == nil && !save.FollowUpDue(h) {
+	if !kb.Postpone(h) && !save.FollowUpDue(h) {
 		return nil
 	}
 	return detach.Save(os.Environ())

@@ -137,6 +137,7 @@ func (b Base) Refresh(h *home.Home) (shelf.Report, error) {
 // RefreshAll refreshes every knowledge base. One on a disk that is away is for
 // doctor to mention, and no error here.
 func RefreshAll(h *home.Home) error {
+	defer settle(h)()
 	all, failed := All(h)
 	for _, b := range all {
 		if _, err := b.Refresh(h); !errors.Is(err, fs.ErrNotExist) {

@@ -87,6 +87,10 @@ func (s sources) sync(h *home.Home, shelves map[string]store.ShelfInfo) (changed
 			note(base.Refresh(h))
 		}
 	}
+	if kb.Postponed(h) { // by a save whose follow-up has not got there yet
+		changed = true
+		note(shelf.Report{}, kb.RefreshAll(h))
+	}
 	return changed, problems
 }
 
