@@ -63,21 +63,21 @@ func lookUp(h *home.Home, q *query) ([]Match, error) {
 	return ranked(h, q, x.matching(q))
 }
 
-func ranked(h *home.Home, q *query, entries []Entry) ([]Match, error) {
+func ranked(h *home.Home, q *query, entries []*Entry) ([]Match, error) {
 	const most = 8
-	if entries = within(q.only, entries); len(entries) == 0 {
+	if entries = slices.DeleteFunc(entries, func(e *Entry) bool { return !within(q.only, e.Project) }); len(entries) == 0 {
 		return nil, nil
 	}
 	book, err := readLedger(h)
 	if err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(entries, func(a, b Entry) int {
+	slices.SortStableFunc(entries, func(a, b *Entry) int {
 		return cmp.Or(last(a.Where != q.Where, b.Where != q.Where), cmp.Compare(b.Date, a.Date), last(a.Archived, b.Archived))
 	})
 	entries = distinct(entries)
 	entries = entries[:min(len(entries), most)]
-	outcomes := book.about(entries).outcomes()
+	outcomes := book.outcomes(entries)
 	matches := make([]Match, len(entries))
 	for i, e := range entries {
 		matches[i] = Match{e.rated(outcomes), summarize.Generalize(e.Solution, e.ownValues(), q.record), caution(e.Where, q.Where)}

@@ -2,16 +2,14 @@ package runbook
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"hash/crc32"
 	"io"
-	"iter"
 	"os"
 	"slices"
-	"strconv"
 
 	"shellmem/internal/home"
+	"shellmem/internal/project"
 	"shellmem/internal/textfile"
 	"shellmem/memory"
 )
@@ -19,12 +17,12 @@ import (
 // The index spares a hint from parsing Markdown. Its file is
 //
 //	magic, length of the head, checksum of the head
-//	head: for each Markdown file, its path, size, time, keys and length of text
-//	text: the entries as JSON, file after file
+//	head: for each Markdown file, its path, project, size, time, keys and length of text
+//	text: the entries, file after file
 //
 // A look-up reads the head, and of the text only the entries that match.
 const (
-	indexMagic  = "shellmem runbook index 1\n"
+	indexMagic  = "shellmem runbook index 3\n"
 	indexPrefix = len(indexMagic) + 8
 )
 
@@ -39,21 +37,12 @@ type index struct {
 
 // A segment holds the entries of one Markdown file.
 type segment struct {
-	path           string
+	path, project  string
 	size, modified int64
 	keys           []byte
 	text           []byte // if it was just parsed
 	at, length     int64  // of its text in the index file otherwise
 }
-
-// A key is what is compared before an entry is read.
-type key struct {
-	signature uint64 // zero if a person wrote the entry
-	words     []byte // then, two bytes of hash for each word of its problem
-	at, end   int64  // in the segment's text
-}
-
-const keyPrefix = 8 + 4 + 1
 
 func indexFile(h *home.Home) string { return h.Data("runbook/index") }
 
@@ -91,7 +80,7 @@ func openIndex(h *home.Home, keep bool) (*index, error) {
 				continue // one unreadable file must not hide the others; doctor reports it
 			}
 			s = segment{path: path, size: info.Size(), modified: info.ModTime().UnixNano()}
-			s.fill(rows)
+			s.fill(rows, stored[path])
 			parsed += s.size
 		}
 		x.segments = append(x.segments, s)
@@ -113,41 +102,6 @@ func (x *index) close() {
 	}
 }
 
-func (s *segment) fill(rows []memory.Entry) {
-	for _, row := range rows {
-		text, err := json.Marshal(entryFrom(row, s.path))
-		if err != nil {
-			continue
-		}
-		s.text = append(s.text, text...)
-		var words []string
-		signature, err := strconv.ParseUint(row.Signature, 16, 64)
-		if err != nil {
-			signature, words = 0, problemWords(row.Text)
-		}
-		s.keys = binary.LittleEndian.AppendUint64(s.keys, signature)
-		s.keys = binary.LittleEndian.AppendUint32(s.keys, uint32(len(s.text)))
-		s.keys = append(s.keys, byte(len(words)))
-		for _, word := range words {
-			s.keys = binary.LittleEndian.AppendUint16(s.keys, wordHash(word))
-		}
-	}
-	s.length = int64(len(s.text))
-}
-
-func (s *segment) eachKey() iter.Seq[key] {
-	return func(yield func(key) bool) {
-		var k key
-		for rest := s.keys; len(rest) >= keyPrefix; {
-			end := keyPrefix + 2*int(rest[keyPrefix-1])
-			k = key{binary.LittleEndian.Uint64(rest), rest[keyPrefix:end], k.end, int64(binary.LittleEndian.Uint32(rest[8:]))}
-			if rest = rest[end:]; !yield(k) {
-				return
-			}
-		}
-	}
-}
-
 func (x *index) textOf(s *segment, at, end int64) ([]byte, error) {
 	if s.text != nil || at == end {
 		return s.text[at:end], nil
@@ -157,24 +111,38 @@ func (x *index) textOf(s *segment, at, end int64) ([]byte, error) {
 	return text, err
 }
 
-// selected reads the entries whose keys pass.
-func (x *index) selected(pass func(key) bool) []Entry {
-	var entries []Entry
+// selected reads the entries whose keys pass: those of a project and of the
+// global memory, or with nil of every project.
+func (x *index) selected(only *project.Project, pass func(key) bool) []*Entry {
+	var entries []*Entry
+	var keys []key
 	for i := range x.segments {
-		for k := range x.segments[i].eachKey() {
-			if !pass(k) {
-				continue
+		s := &x.segments[i]
+		if !within(only, s.project) {
+			continue
+		}
+		keys = keys[:0]
+		for k := range s.eachKey() {
+			if pass(k) {
+				keys = append(keys, k)
 			}
-			var e Entry
-			if text, err := x.textOf(&x.segments[i], k.at, k.end); err == nil && json.Unmarshal(text, &e) == nil {
+		}
+		if len(keys) == 0 {
+			continue
+		}
+		from := keys[0].at
+		data, err := x.textOf(s, from, keys[len(keys)-1].end)
+		if err != nil {
+			continue
+		}
+		for _, k := range keys {
+			if e, ok := decodeEntry(data[k.at-from:k.end-from], s); ok {
 				entries = append(entries, e)
 			}
 		}
 	}
 	return entries
 }
-
-func (x *index) all() []Entry { return x.selected(func(key) bool { return true }) }
 
 // read returns the segments of the file by path. A missing or damaged file has none.
 func (x *index) read(path string) map[string]segment {
@@ -205,7 +173,7 @@ func (x *index) read(path string) map[string]segment {
 	segments := map[string]segment{}
 	at := int64(indexPrefix + len(head))
 	for len(head) > 0 {
-		s := segment{path: string(field()), keys: field(), size: number(), modified: number(), length: number(), at: at}
+		s := segment{path: string(field()), project: string(field()), keys: field(), size: number(), modified: number(), length: number(), at: at}
 		segments[s.path], at = s, at+s.length
 	}
 	if at != info.Size() {
@@ -219,6 +187,7 @@ func (x *index) write(path string) error {
 	for i := range x.segments {
 		s := &x.segments[i]
 		head = append(binary.AppendVarint(head, int64(len(s.path))), s.path...)
+		head = append(binary.AppendVarint(head, int64(len(s.project))), s.project...)
 		head = append(binary.AppendVarint(head, int64(len(s.keys))), s.keys...)
 		for _, n := range [...]int64{s.size, s.modified, s.length} {
 			head = binary.AppendVarint(head, n)

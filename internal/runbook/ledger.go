@@ -63,28 +63,18 @@ func readLedger(h *home.Home) (ledger, error) {
 	return all, err
 }
 
-// about returns the lines of some entries, without reading the others.
-func (l ledger) about(entries []Entry) ledger {
-	var lines ledger
+// outcomes returns, for each of the entries, its uses in order.
+func (l ledger) outcomes(entries []*Entry) map[string][]outcome {
+	byEntry := make(map[string][]outcome, len(entries))
 	for _, e := range entries {
-		for rest := []byte(l); ; {
-			i := bytes.Index(rest, []byte(e.ID+"\t"))
-			if i < 0 {
-				break
-			}
-			var line []byte
-			line, rest, _ = bytes.Cut(rest[i:], []byte("\n"))
-			lines = append(append(lines, line...), '\n')
-		}
+		byEntry[e.ID] = nil
 	}
-	return lines
-}
-
-// outcomes returns, for each entry, its uses in order.
-func (l ledger) outcomes() map[string][]outcome {
-	byEntry := map[string][]outcome{}
+	counted := map[[2]string]bool{}
 	for line := range bytes.Lines(l) {
-		id, rest, _ := bytes.Cut(line, []byte("\t"))
+		id, rest, _ := bytes.Cut(bytes.TrimPrefix(line, []byte("\ufeff")), []byte("\t"))
+		if _, wanted := byEntry[string(id)]; !wanted {
+			continue
+		}
 		fields := strings.SplitN(strings.TrimSpace(string(rest)), "\t", 3)
 		if len(fields) < 3 {
 			continue
@@ -92,8 +82,8 @@ func (l ledger) outcomes() map[string][]outcome {
 		at, err := time.Parse(time.RFC3339Nano, fields[1])
 		attempt, quoteErr := strconv.Unquote(fields[2])
 		o := outcome{string(id), session.ID(attempt), fields[0] == "worked", at}
-		if err == nil && quoteErr == nil && !slices.ContainsFunc(byEntry[o.entry], o.same) {
-			byEntry[o.entry] = append(byEntry[o.entry], o)
+		if use := [2]string{o.entry, attempt}; err == nil && quoteErr == nil && !counted[use] {
+			byEntry[o.entry], counted[use] = append(byEntry[o.entry], o), true
 		}
 	}
 	for _, uses := range byEntry {
@@ -101,8 +91,6 @@ func (l ledger) outcomes() map[string][]outcome {
 	}
 	return byEntry
 }
-
-func (o outcome) same(p outcome) bool { return o.entry == p.entry && o.attempt == p.attempt }
 
 // rate adds to the ledger the fixes that were found, and the trials of known ones.
 func (l *Learner) rate() error {
@@ -120,7 +108,7 @@ func (l *Learner) rate() error {
 		if _, known := recipes[key]; !known {
 			recipes[key] = nil
 			for _, e := range distinct(x.matching(newQuery(trial.Failure, d))) {
-				recipes[key] = append(recipes[key], recipe{e, summarize.Generalize(e.Solution, e.ownValues(), nil)})
+				recipes[key] = append(recipes[key], recipe{*e, summarize.Generalize(e.Solution, e.ownValues(), nil)})
 			}
 		}
 		for _, e := range recipes[key] {

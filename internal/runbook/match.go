@@ -3,8 +3,9 @@ package runbook
 import (
 	"cmp"
 	"encoding/binary"
+	"iter"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -85,41 +86,56 @@ func wordHash(word string) uint16 {
 	return uint16(hash ^ hash>>16)
 }
 
+// A wordSet has a bit for the hash of each of its words.
+type wordSet [1 << 16 / 64]uint64
+
+func newWordSet(words iter.Seq[string]) *wordSet {
+	var set wordSet
+	for word := range words {
+		h := wordHash(word)
+		set[h/64] |= 1 << (h % 64)
+	}
+	return &set
+}
+
+// count says how many words of a key may be in the set.
+func (set *wordSet) count(k key) (hits int) {
+	for rest := k.words; len(rest) > 0; rest = rest[2:] {
+		h := binary.LittleEndian.Uint16(rest)
+		hits += int(set[h/64] >> (h % 64) & 1)
+	}
+	return hits
+}
+
 // matching returns the entries for the failure: those learnt from the same
 // error, and those in which a person describes it.
-func (x *index) matching(q *query) []Entry {
-	signature, err := strconv.ParseUint(q.Signature, 16, 64)
-	if err != nil {
+func (x *index) matching(q *query) []*Entry {
+	if q.Signature == "" {
 		return nil
 	}
-	broad, _ := strconv.ParseUint(cmp.Or(q.Broad, q.Signature), 16, 64)
-	var present [1 << 16 / 64]uint64
-	for word := range q.words {
-		h := wordHash(word)
-		present[h/64] |= 1 << (h % 64)
-	}
+	signature, broad := signatureNumber(q.Signature), signatureNumber(cmp.Or(q.Broad, q.Signature))
+	present := newWordSet(maps.Keys(q.words))
 	// Reading an entry costs far more than its key, so only the closest are read.
 	const mostRead = 24
 	shares := func(k key) int {
-		hits := 0
-		for rest := k.words; len(rest) > 0; rest = rest[2:] {
-			h := binary.LittleEndian.Uint16(rest)
-			hits += int(present[h/64] >> (h % 64) & 1)
+		if k.signature != 0 {
+			return 0
 		}
+		hits := present.count(k)
 		if words := len(k.words) / 2; hits > 0 && (hits > 1 || words == 1) {
 			return 1 + hits*(shareGrades-2)/words
 		}
 		return 0
 	}
 	var graded [shareGrades]int
-	x.selected(func(k key) bool { graded[shares(k)]++; return false })
+	x.selected(nil, func(k key) bool { graded[shares(k)]++; return false })
 	least, count := shareGrades-1, graded[shareGrades-1]
 	for least > 1 && count+graded[least-1] <= mostRead {
 		least--
 		count += graded[least]
 	}
-	found := x.selected(func(k key) bool { return k.signature == signature || k.signature == broad || shares(k) >= least })
-	return slices.DeleteFunc(found, func(e Entry) bool { return e.Signature == "" && !q.describedBy(e.Problem) })
+	found := x.selected(nil, func(k key) bool { return k.signature == signature || k.signature == broad || shares(k) >= least })
+	return slices.DeleteFunc(found, func(e *Entry) bool { return e.Signature == "" && !q.describedBy(e.Problem) })
 }
 
 // shareGrades is how finely entries are ranked by the share of their words that a failure has.

@@ -10,7 +10,6 @@ package runbook
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"shellmem/internal/home"
 	"shellmem/internal/project"
@@ -40,18 +39,6 @@ type Entry struct {
 	Destructive bool       `json:"destructive"`
 
 	uses []outcome
-}
-
-func entryFrom(row memory.Entry, file string) Entry {
-	e := Entry{
-		ID: row.ID, Problem: row.Text, Solution: row.Solution, Source: cmp.Or(string(row.Session), file),
-		Project: row.Project, File: file, Session: row.Session, Failure: row.Record,
-		Signature: row.Signature, Where: row.Where, Archived: row.Archived,
-	}
-	if !row.Date.IsZero() {
-		e.Date = row.Date.Format(time.DateOnly)
-	}
-	return e
 }
 
 // ownValues is the text in which the values of the old occurrence are found.
@@ -88,31 +75,35 @@ func List(h *home.Home, p *project.Project) ([]Entry, error) {
 		return nil, err
 	}
 	defer x.close()
-	entries := within(p, x.all())
+	entries := x.selected(p, func(key) bool { return true })
 	book, err := readLedger(h)
 	if err != nil {
 		return nil, err
 	}
-	outcomes := book.outcomes()
-	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Or(last(a.Archived, b.Archived), cmp.Compare(b.Date, a.Date)) })
+	outcomes := book.outcomes(entries)
+	slices.SortStableFunc(entries, func(a, b *Entry) int { return cmp.Or(last(a.Archived, b.Archived), cmp.Compare(b.Date, a.Date)) })
 	entries = distinct(entries)
-	for i, e := range entries {
-		entries[i] = e.rated(outcomes)
+	for _, e := range entries {
+		*e = e.rated(outcomes)
 	}
-	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Or(last(a.Demoted, b.Demoted), cmp.Compare(b.Date, a.Date)) })
-	return entries, nil
+	slices.SortStableFunc(entries, func(a, b *Entry) int { return cmp.Or(last(a.Demoted, b.Demoted), cmp.Compare(b.Date, a.Date)) })
+	list := make([]Entry, len(entries))
+	for i, e := range entries {
+		list[i] = *e
+	}
+	return list, nil
 }
 
-// within keeps the entries of a project and of the global memory; with nil, all.
-func within(p *project.Project, entries []Entry) []Entry {
-	return slices.DeleteFunc(entries, func(e Entry) bool { return p != nil && e.Project != memory.Global.Name && e.Project != p.Name })
+// within reports whether name is that of p or of the global memory; with nil, any is.
+func within(p *project.Project, name string) bool {
+	return p == nil || name == memory.Global.Name || name == p.Name
 }
 
 // distinct keeps the first of the rows that hold one entry, as those of two
 // projects, or of a hot file and the archive, may.
-func distinct(entries []Entry) []Entry {
-	seen := map[[2]string]bool{}
-	return slices.DeleteFunc(entries, func(e Entry) bool {
+func distinct(entries []*Entry) []*Entry {
+	seen := make(map[[2]string]bool, len(entries))
+	return slices.DeleteFunc(entries, func(e *Entry) bool {
 		key := [2]string{e.ID, e.Signature}
 		defer func() { seen[key] = true }()
 		return seen[key]

@@ -65,7 +65,7 @@ func WhyText(h *home.Home, library *records.Library, text string, only *project.
 	defer x.close()
 	found := x.matching(q)
 	if len(found) == 0 {
-		found = slices.DeleteFunc(x.all(), func(entry Entry) bool { return !q.recalls(entry) })
+		found = x.recalled(q)
 	}
 	if e.Matches, err = ranked(h, q, found); err != nil {
 		return e, err
@@ -73,28 +73,59 @@ func WhyText(h *home.Home, library *records.Library, text string, only *project.
 	return e, e.tell(library)
 }
 
-// recalls compares texts, since without the command a signature can differ.
-func (q *query) recalls(e Entry) bool {
+// recalled returns the entries whose text is like the error's, since without the
+// command a signature can differ.
+func (x *index) recalled(q *query) []*Entry {
 	const typedWords = 5
-	lacking := func(words, from []string) int {
-		return len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(from, word) }))
-	}
+	present := newWordSet(slices.Values(q.line))
 	// A few words are a search. Pasted output must be the same error.
 	if text := q.record.Output; len(strings.Fields(text)) <= typedWords && !strings.ContainsAny(text, ":\n") {
-		return len(q.line) > 0 && lacking(q.line, problemWords(e.Problem)) == 0
+		found := x.selected(q.only, func(k key) bool { return len(q.line) > 0 && present.count(k) >= len(q.line) })
+		return slices.DeleteFunc(found, func(e *Entry) bool { return lacking(q.line, problemWords(e.Problem)) > 0 })
 	}
-	command, line, _ := strings.Cut(e.Problem, ": ")
-	if e.Signature == "" {
+	signature := signatureNumber(q.Signature)
+	found := x.selected(q.only, func(k key) bool {
+		return k.signature != 0 && (k.bare == signature || !q.Named && present.count(k) >= leastShared)
+	})
+	// Many commands meet the same error, so each line is read once.
+	type reading struct {
+		same  bool
+		words []string
+	}
+	lines := map[string]reading{}
+	return slices.DeleteFunc(found, func(e *Entry) bool {
+		command, line, _ := strings.Cut(e.Problem, ": ")
+		r, known := lines[line]
+		if !known {
+			r = reading{summarize.DiagnoseText(line).Signature == q.Signature, problemWords(line)}
+			lines[line] = r
+		}
+		return !r.same && (q.Named || strings.HasPrefix(line, "Job for ") || !q.resembles(r.words, command))
+	})
+}
+
+// leastShared is how many words two errors must have in common to be taken for one.
+const leastShared = 3
+
+// resembles reports whether the words of a command's error are those of the query.
+// The two may differ in what their commands supplied, unless that is all there is to the error.
+func (q *query) resembles(words []string, command string) bool {
+	differing := lacking(words, q.line)
+	if len(words)-differing < leastShared {
 		return false
 	}
-	if summarize.DiagnoseText(line).Signature == q.Signature {
-		return true
+	supplied := problemWords(command)
+	return lacking(words, slices.Concat(q.line, supplied)) == 0 && lacking(q.line, slices.Concat(words, supplied)) <= differing
+}
+
+// lacking counts the words that from does not have.
+func lacking(words, from []string) (n int) {
+	for _, word := range words {
+		if !slices.Contains(from, word) {
+			n++
+		}
 	}
-	// The two may differ in what their commands supplied, unless that is all there is to the error.
-	words, supplied := problemWords(line), problemWords(command)
-	differing := lacking(words, q.line)
-	return !q.Named && !strings.HasPrefix(line, "Job for ") && len(words)-differing > 2 &&
-		lacking(words, slices.Concat(q.line, supplied)) == 0 && lacking(q.line, slices.Concat(words, supplied)) <= differing
+	return n
 }
 
 // tell finds the commands from the best match's failure to its success.
