@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -78,10 +79,12 @@ func decode(raw []byte) (text, bom string) {
 			return string(data), bom
 		}
 	}
-	if text, ok := strings.CutPrefix(string(raw), bomUTF8); ok {
+	// Nothing writes to a file's bytes once they are read, and a copy of every file is dear.
+	text = unsafe.String(unsafe.SliceData(raw), len(raw))
+	if text, ok := strings.CutPrefix(text, bomUTF8); ok {
 		return text, bomUTF8
 	}
-	return string(raw), ""
+	return text, ""
 }
 
 // encode takes UTF-8 that has no byte order mark.

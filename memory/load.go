@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"shellmem/internal/project"
@@ -22,27 +24,35 @@ type source struct {
 	modified time.Time
 }
 
-func readSource(path string) (source, error) {
+func readSource(path string) (source, error) { return readUpTo(path, math.MaxInt64) }
+
+// readHot is [readSource] for a file that must be small enough to be hot memory.
+func readHot(path string) (source, error) { return readUpTo(path, maxFileSize) }
+
+// quickOpen spares the four system calls with which os.Open finds out that a file cannot be polled.
+func quickOpen(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
+func readUpTo(path string, limit int64) (source, error) {
 	s := source{path: path}
-	info, err := os.Stat(path)
+	f, err := quickOpen(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	} else if err != nil {
 		return s, err
 	}
-	s.modified = info.ModTime()
-	if s.raw, err = os.ReadFile(path); errors.Is(err, fs.ErrNotExist) {
-		return source{path: path}, nil
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return s, err
+	} else if info.Size() > limit {
+		return source{}, fmt.Errorf("%s is over %d MiB, too large for a memory file\nmove most of it to another note", path, limit>>20)
 	}
+	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = content.ReadFrom(f)
+	s.raw, s.modified = content.Bytes(), info.ModTime()
 	return s, err
-}
-
-// readHot is [readSource] for a file that must be small enough to be hot memory.
-func readHot(path string) (source, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
-		return source{}, fmt.Errorf("%s is over %d MiB, too large for a memory file\nmove most of it to another note", path, maxFileSize>>20)
-	}
-	return readSource(path)
 }
 
 // Draft is a hot file being changed. Nothing is written until the change is complete.

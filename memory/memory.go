@@ -91,7 +91,7 @@ func (b *Book) write(operation func(*visit) error) error {
 }
 
 func names(dir string) []string {
-	f, err := os.Open(dir)
+	f, err := quickOpen(dir)
 	if err != nil {
 		return nil // reading a file in it gives the error that matters
 	}

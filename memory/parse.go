@@ -21,34 +21,84 @@ func parse(raw []byte, owner project.Project, lang language, only ...Kind) *docu
 	if len(lines) > 0 && chomp(lines[0]) != lines[0] {
 		d.eol = lines[0][len(chomp(lines[0])):]
 	}
-	for at := 0; at < len(lines); {
-		f, n := measure(lines[at:], at == 0)
-		if f == formText && len(d.blocks) > 0 && strings.Contains(lines[at], "|") {
-			if above := d.blocks[len(d.blocks)-1].form; above == formTableHead || above == formRow {
-				f, n = formRow, 1
-			}
-		}
-		d.blocks = append(d.blocks, &block{form: f, lines: lines[at : at+n : at+n], entry: &nothing})
-		at += n
+	if slices.Contains(only, kindTimed) && strings.Contains(text, string(fieldTTL)+"=") {
+		only = slices.Concat(only, statedKinds())
 	}
-	d.locate()
+	d.cut(lines, only)
 	d.byID = make(map[string]*block, len(d.blocks)/2)
 	for _, b := range d.blocks {
-		if only == nil || b.form == formHeading || b.form == formOwner || wanted(only, b.section) {
+		if wanted(only, b.form, b.section) {
 			d.read(b)
 		}
 	}
 	return d
 }
 
+// cut divides the lines into blocks, and finds the file's language.
+func (d *document) cut(lines []string, only []Kind) {
+	var where outline
+	var spare []block // allocated a few at a time
+	above, unread := formBlank, 0
+	for at, n := 0, 0; at < len(lines); at += n {
+		var f form
+		f, n = measure(lines[at:], at == 0)
+		if f == formText && (above == formTableHead || above == formRow) && strings.Contains(lines[at], "|") {
+			f, n = formRow, 1
+		}
+		above = f
+		if !wanted(only, f, where.here.section) {
+			// One block stands for a run that is not read, to keep the count of lines.
+			if unread += n; unread > n {
+				b := d.blocks[len(d.blocks)-1]
+				if b.lines = lines[at+n-unread : at+n : at+n]; f != formBlank {
+					b.form = formText
+				}
+				continue
+			}
+		} else {
+			unread = 0
+		}
+		if len(spare) == 0 {
+			spare = make([]block, min(8, len(lines)-at))
+		}
+		b := &spare[0]
+		*b, spare = block{form: f, lines: lines[at : at+n : at+n], entry: &nothing}, spare[1:]
+		if d.blocks = append(d.blocks, b); unread == 0 {
+			where.locate(b)
+		} else {
+			b.place = where.here
+		}
+	}
+	if best := slices.Max(where.votes[:]); where.votes[d.lang] < best {
+		d.lang = language(slices.Index(where.votes[:], best))
+	}
+}
+
+// These narrow a reading further than the kinds of entry can.
+const (
+	// kindTimed is the stated entries, in a file where a mark gives one a lifetime.
+	kindTimed Kind = "timed"
+	// kindLatest is the last session, without its facts.
+	kindLatest Kind = "latest"
+)
+
 // nothing is the entry of a block that holds none. It is never written to.
 var nothing Entry
 
-// wanted reports whether a section may hold entries of the given kinds.
-func wanted(kinds []Kind, section Kind) bool {
-	// A task may be ticked, or unticked, where it stands.
-	return slices.Contains(kinds, section) || slices.Contains(kinds, KindOther) ||
-		section == KindTask && slices.Contains(kinds, KindDone) || section == KindDone && slices.Contains(kinds, KindTask)
+// wanted reports whether a block is needed to find the entries of the given kinds, or of all.
+func wanted(kinds []Kind, f form, section Kind) bool {
+	if kinds == nil || f == formHeading || f == formOwner {
+		return true
+	}
+	return slices.ContainsFunc(kinds, func(kind Kind) bool {
+		switch kind {
+		case KindSession, kindLatest:
+			return section == KindSession || f == formSession // their heading may have been deleted
+		case KindTask, KindDone:
+			return section == KindTask || section == KindDone // one may be ticked, or unticked, where it stands
+		}
+		return kind == section || kind == KindOther
+	})
 }
 
 func splitLines(text string) []string {
@@ -182,35 +232,33 @@ func itemLength(lines []string) int {
 	return n
 }
 
-// locate tells each block which section it is in, and finds the file's language.
-func (d *document) locate() {
-	var open []*block
-	var here place
-	var votes [3]int
-	for _, b := range d.blocks {
-		switch b.form {
-		case formHeading:
-			b.level = levelOf(b.lines)
-			open = slices.DeleteFunc(open, func(h *block) bool { return h.level >= b.level })
-			var parent *block
-			if len(open) > 0 {
-				parent = open[len(open)-1]
-			}
-			for lang, yes := range b.openUnder(parent) {
-				if yes {
-					votes[lang]++
-				}
-			}
-			open, here = append(open, b), b.place
-			continue
-		case formTableHead:
-			here.columns = columnsOf(markdown.Cells(b.lines[0]), here.section)
+// outline follows the headings down a file.
+type outline struct {
+	open  []*block
+	here  place
+	votes [3]int // for the file's language
+}
+
+// locate tells the next block which section it is in.
+func (o *outline) locate(b *block) {
+	switch b.form {
+	case formHeading:
+		b.level = levelOf(b.lines)
+		o.open = slices.DeleteFunc(o.open, func(h *block) bool { return h.level >= b.level })
+		var parent *block
+		if len(o.open) > 0 {
+			parent = o.open[len(o.open)-1]
 		}
-		b.place = here
+		for lang, yes := range b.openUnder(parent) {
+			if yes {
+				o.votes[lang]++
+			}
+		}
+		o.open, o.here = append(o.open, b), b.place
+	case formTableHead:
+		o.here.columns = columnsOf(markdown.Cells(b.lines[0]), o.here.section)
 	}
-	if best := slices.Max(votes[:]); votes[d.lang] < best {
-		d.lang = language(slices.Index(votes[:], best))
-	}
+	b.place = o.here
 }
 
 func levelOf(lines []string) int {

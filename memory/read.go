@@ -91,7 +91,7 @@ func (d *Draft) view() (*File, error) {
 			}
 		}
 	}
-	if d.project.ID == Global.ID || d.only != nil && !slices.Contains(d.only, KindSession) {
+	if d.project.ID == Global.ID || d.only != nil && !slices.Contains(d.only, KindSession) && !slices.Contains(d.only, kindLatest) {
 		return f, nil
 	}
 	archived, err := d.lastSessions()
@@ -101,11 +101,17 @@ func (d *Draft) view() (*File, error) {
 		if listed[b.entry.Session] {
 			continue
 		}
+		listed[b.entry.Session] = true
+		if slices.Contains(d.only, kindLatest) {
+			if f.Sessions == nil && b.mark.get(fieldPartial) == "" {
+				f.Sessions = []session.Summary{b.headline()}
+			}
+			continue
+		}
 		s := b.summary()
 		if f.history = append(f.history, s); b.mark.get(fieldPartial) == "" {
 			f.Sessions = append(f.Sessions, s)
 		}
-		listed[s.Session] = true
 	}
 	return f, err
 }

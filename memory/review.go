@@ -35,7 +35,8 @@ type Review []ReviewItem
 // Review lists the tasks by priority, those that are idle, the notes about to
 // expire, the dormant projects and the failures that were never resolved.
 func (b *Book) Review(scope []project.Project) (Review, error) {
-	files, err := b.Files(scope, append(statedKinds(), KindTask, KindSession)...)
+	// Notes, decisions and what was ruled out may state a lifetime in their text.
+	files, err := b.Files(scope, KindNote, KindDecision, KindRuledOut, kindTimed, KindTask, KindSession)
 	if err != nil {
 		return nil, err
 	}

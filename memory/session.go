@@ -105,6 +105,18 @@ func sessionLines(s *session.Summary, lang language) []string {
 
 // summary is the reverse of [sessionLines].
 func (b *block) summary() session.Summary {
+	s := b.headline()
+	for _, f := range b.facts() {
+		if f.Kind != "" {
+			s.Facts = slices.Grow(s.Facts, len(b.facts())-len(s.Facts))
+			s.Facts = append(s.Facts, f.Fact)
+		}
+	}
+	return s
+}
+
+// headline is the summary without its facts.
+func (b *block) headline() session.Summary {
 	e, m := b.entry, b.mark
 	s := session.Summary{
 		Session: e.Session, Project: e.owner.ID, Host: e.Host, Author: session.Author(m.get(fieldAuthor)), Started: b.started(), Ended: e.Date,
@@ -118,12 +130,6 @@ func (b *block) summary() session.Summary {
 	for _, tag := range e.Tags {
 		if !slices.Contains(s.Tickets, tag) {
 			s.Tags = append(s.Tags, tag)
-		}
-	}
-	for _, f := range b.facts() {
-		if f.Kind != "" {
-			s.Facts = slices.Grow(s.Facts, len(b.facts())-len(s.Facts))
-			s.Facts = append(s.Facts, f.Fact)
 		}
 	}
 	return s

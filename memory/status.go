@@ -28,7 +28,7 @@ type Status struct {
 
 // Projects lists the projects that have a memory or were added, the most urgent first.
 func (b *Book) Projects() ([]Status, error) {
-	files, err := b.Files(nil, KindTask, KindSession)
+	files, err := b.Files(nil, KindTask, kindLatest)
 	if err != nil {
 		return nil, err
 	}
