@@ -62,6 +62,7 @@ type block struct {
 type document struct {
 	blocks  []*block
 	byID    map[string]*block
+	tasks   *taskIndex // built on first need
 	owner   project.Project
 	lang    language
 	eol     string
@@ -192,6 +193,7 @@ func (d *document) remove(gone ...*block) {
 }
 
 func (d *document) unregister(b *block) {
+	d.tasks = nil
 	if d.byID[b.entry.ID] == b {
 		delete(d.byID, b.entry.ID)
 	}

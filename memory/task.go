@@ -47,10 +47,8 @@ func (d *Draft) AddTask(text string, priority Priority, author session.Author) (
 
 func (d *Draft) addTask(text string, priority Priority, from origin) Change {
 	said := gist(ui.Line(text, 0))
-	for _, b := range d.doc.of(KindTask) {
-		if b.gist() == said {
-			return d.change(d.reviseTask(b, Revision{Priority: priority}, from.at), Refreshed, "")
-		}
+	if b := d.doc.taskIndex().byGist[said]; b != nil {
+		return d.change(d.reviseTask(b, Revision{Priority: priority}, from.at), Refreshed, "")
 	}
 	// Two machines that add the same task, or the same ticket, give it the same id.
 	id := digest("task", d.project.Name, cmp.Or(strings.Join(Entry{Text: text}.Tickets(), " "), said))
@@ -59,7 +57,40 @@ func (d *Draft) addTask(text string, priority Priority, from origin) Change {
 	}
 	it := item{box: "[ ]", body: markdown.Text(text), credit: creditFor(from.author), mark: from.mark, created: day(from.at), anchor: id}
 	priority = cmp.Or(priority, it.priority(), P2)
-	return d.change(d.doc.addItem(KindTask, priority, it.at(priority)), Added, "")
+	return d.change(d.doc.appendTask(priority, it.at(priority)), Added, "")
+}
+
+// taskIndex spares a run of additions, such as a help desk's tickets, from
+// searching the document for each. Any other change to the document drops it.
+type taskIndex struct {
+	byGist map[string]*block // the first pending task that says so
+	last   [P3 + 1]*block    // by priority, the one just added
+}
+
+func (d *document) taskIndex() *taskIndex {
+	if d.tasks == nil {
+		d.tasks = &taskIndex{byGist: map[string]*block{}}
+		for _, b := range slices.Backward(d.of(KindTask)) {
+			d.tasks.byGist[b.gist()] = b
+		}
+	}
+	return d.tasks
+}
+
+func (d *document) appendTask(p Priority, it item) (b *block) {
+	index := d.taskIndex()
+	if last := index.last[p]; last != nil {
+		at := d.index(last) + 1
+		it.bullet = bulletOf(last.lines[0])
+		b = d.put(at, formItem, last.place, it.String())
+		d.separate(at + 1)
+	} else {
+		b = d.addItem(KindTask, p, it)
+	}
+	if b.entry.Kind == KindTask && index.byGist[b.gist()] == nil {
+		index.byGist[b.gist()], index.last[p], d.tasks = b, b, index
+	}
+	return b
 }
 
 // Tasks returns the pending tasks in scope, the most urgent first.

@@ -1,0 +1,49 @@
+package memory
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+func TestReadingOneKindFindsTheSameEntries(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		raw := []byte(strangeFile(t))
+		kind := rapid.SampledFrom(append(statedKinds(), KindTask, KindSession)).Draw(t, "kind")
+		find := func(only ...Kind) []Entry {
+			return (&File{Entries: parse(raw, Global, english, only...).entries("")}).Of(kind)
+		}
+		if got, want := find(kind), find(); !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %+v\nwant %+v\nin:\n%s", got, want, raw)
+		}
+	})
+}
+
+func TestReviewListsAReferenceAboutToExpire(t *testing.T) {
+	m := newMachine(t, "laptop")
+	m.setFile(Global, "## Quick Reference\n- bastion: 10.0.0.9 <!-- shellmem date="+day(m.now())+" ttl=3d -->\n")
+	review := must(m.book().Review(nil))
+	if !slices.ContainsFunc(review, func(it ReviewItem) bool { return it.Text == "bastion: 10.0.0.9" }) {
+		t.Fatalf("got %+v", review)
+	}
+}
+
+func TestARunOfTasksGoesWhereSingleOnesWould(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		raw, v := []byte(strangeFile(t)), &visit{now: time.Now()}
+		run, single := &Draft{visit: v, doc: parse(raw, Global, english)}, &Draft{visit: v, doc: parse(raw, Global, english)}
+		for _, n := range rapid.SliceOfN(rapid.IntRange(0, 29), 1, 20).Draw(t, "tasks") {
+			text, priority := fmt.Sprint("ticket ", n/3), Priority(1+n%3)
+			single.doc.tasks = nil
+			run.addTask(text, priority, origin{at: v.now})
+			single.addTask(text, priority, origin{at: v.now})
+		}
+		if got, want := string(run.doc.bytes()), string(single.doc.bytes()); got != want {
+			t.Fatalf("got:\n%s\nwant:\n%s", got, want)
+		}
+	})
+}
