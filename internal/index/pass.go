@@ -1,64 +1,10 @@
 package index
 
 import (
-	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
 )
-
-// cursor reads one posting list.
-type cursor struct {
-	in        Decoder
-	clause    int
-	closeness float32
-	// The current posting. Its place is twice its row, plus one for a body, so
-	// that a head comes just before the bodies of its group.
-	place, span uint32
-	frequency   float32
-}
-
-const exhausted = math.MaxUint32
-
-func (c *cursor) next(scale *[fields][math.MaxInt8 + 1]float32) {
-	data := c.in.Data
-	if len(data) == 0 {
-		c.place = exhausted
-		return
-	}
-	var lead, length uint64
-	if c.span, c.frequency = 0, c.closeness; len(data) > 1 && data[0]&(0x80|hasSpan|hasFrequency) == 0 {
-		lead, length, c.in.Data = uint64(data[0]), uint64(data[1]), data[2:] // most postings of a common word
-	} else {
-		if lead = c.in.Uint(); lead&hasSpan != 0 {
-			c.span = uint32(c.in.Uint())
-		}
-		if lead&hasFrequency != 0 {
-			c.frequency *= float32(c.in.Uint())
-		}
-		length = c.in.Uint()
-	}
-	f := min(field(lead>>fieldShift&3), fields-1)
-	c.frequency *= scale[f][length&math.MaxInt8]
-	if c.place = c.place&^1 + uint32(lead>>rowShift)<<1; f == fieldBody {
-		c.place++
-	}
-}
-
-// sink restores a heap of cursors whose first has moved on.
-func sink(heap []*cursor) {
-	for i := 0; 2*i+1 < len(heap); {
-		child := 2*i + 1
-		if child+1 < len(heap) && heap[child+1].place < heap[child].place {
-			child++
-		}
-		if heap[i].place <= heap[child].place {
-			return
-		}
-		heap[i], heap[child], i = heap[child], heap[i], child
-	}
-}
 
 // match is what a head, or a body with its head, has of the query.
 type match struct {
@@ -93,20 +39,22 @@ func (p *pass) latest(i int) error {
 	})
 }
 
-func (p *pass) cursors(i int) (heap []*cursor, err error) {
+func (p *pass) cursors(i int) (cursors []cursor, err error) {
 	seg := p.segments[i]
 	var covered uint64
+	lists := 0
 	for _, c := range p.clauses {
-		if len(c.lists[i]) > 0 {
+		if lists += len(c.lists[i]); len(c.lists[i]) > 0 {
 			covered |= c.Covers
 		}
 	}
 	if covered&p.ranking.Required != p.ranking.Required {
 		return nil, nil
 	}
+	cursors = make([]cursor, 0, lists)
 	for n, c := range p.clauses {
 		for _, list := range c.lists[i] {
-			next := &cursor{in: Decoder{Data: list.postings}, clause: n, closeness: c.Terms[list.term]}
+			next := cursor{in: Decoder{Data: list.postings}, clause: n, closeness: c.Terms[list.term]}
 			if next.closeness == 0 {
 				continue
 			} else if list.postings == nil {
@@ -115,17 +63,16 @@ func (p *pass) cursors(i int) (heap []*cursor, err error) {
 				}
 			}
 			next.next(&p.scale)
-			heap = append(heap, next)
+			cursors = append(cursors, next)
 		}
 	}
-	slices.SortFunc(heap, func(a, b *cursor) int { return int(a.place) - int(b.place) })
-	return heap, nil
+	return cursors, nil
 }
 
 func (p *pass) segment(i int) error {
 	seg := p.segments[i]
-	heap, err := p.cursors(i)
-	if err != nil || len(heap) == 0 {
+	cursors, err := p.cursors(i)
+	if err != nil || len(cursors) == 0 {
 		return err
 	}
 	p.number, p.favoured, p.favour = i, roaring.New(), 1
@@ -139,8 +86,8 @@ func (p *pass) segment(i int) error {
 	if !p.favoured.IsEmpty() {
 		p.favour = p.ranking.Favour
 	}
-	p.merge(seg, heap)
-	for _, c := range heap {
+	p.merge(seg, newMerger(cursors))
+	for _, c := range cursors {
 		if c.in.Err != nil {
 			return c.in.Err
 		}
@@ -153,16 +100,17 @@ func saturate(frequency float32) float32 {
 }
 
 // merge scores each group as its postings go by. A body scores what it adds to its head.
-func (p *pass) merge(seg *Segment, heap []*cursor) {
+func (p *pass) merge(seg *Segment, lists *merger) {
 	inHead, here := make([]float32, len(p.clauses)), make([]float32, len(p.clauses))
 	present := make([]int, 0, len(p.clauses))
 	var head, body match // of the group; body is its best so far
 	simple := len(p.clauses) == 1 && seg.Texts[fieldBody] == 0
 	for {
 		if simple && p.groups.full {
-			p.skipLosers(heap)
+			p.skipLosers(lists)
 		}
-		place, span := heap[0].place, heap[0].span
+		c := lists.first()
+		place, span := c.place, c.span
 		row, isBody := place>>1, place&1 != 0
 		if !isBody || row-span != head.row || place == exhausted {
 			if body.score > 0 {
@@ -180,13 +128,13 @@ func (p *pass) merge(seg *Segment, heap []*cursor) {
 				head.row -= span
 			}
 		}
-		for present = present[:0]; heap[0].place == place; sink(heap) {
-			c := heap[0]
+		for present = present[:0]; c.place == place; c = lists.first() {
 			if here[c.clause] == 0 {
 				present = append(present, c.clause)
 			}
 			here[c.clause] += c.frequency
 			c.next(&p.scale)
+			lists.sink(c.place)
 		}
 		m := head
 		for _, n := range present {
@@ -213,19 +161,16 @@ func (p *pass) merge(seg *Segment, heap []*cursor) {
 
 // skipLosers passes over the postings of a lone clause that cannot beat what is
 // kept, where no body could add to them. For a common word that is nearly all.
-func (p *pass) skipLosers(heap []*cursor) {
+func (p *pass) skipLosers(lists *merger) {
 	const rounding = 1.0001
-	c, rival := heap[0], uint32(exhausted)
-	for _, other := range heap[1:min(len(heap), 3)] {
-		rival = min(rival, other.place)
-	}
+	c, rival := lists.first(), lists.rival()
 	clause := p.clauses[0]
 	floor := float32(p.groups.floor.Score) * rounding / (clause.Value * p.favour * p.ranking.Coverage[bits.OnesCount64(clause.Covers)])
 	// This is saturate(frequency) <= floor, without a division.
 	for c.place < rival && c.frequency*(saturation+1-floor) <= floor*saturation {
 		c.next(&p.scale)
 	}
-	sink(heap)
+	lists.sink(c.place)
 }
 
 func (p *pass) total(m match) float32 {
