@@ -5,8 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/sys/unix"
@@ -42,31 +44,57 @@ func statAt(dir int, name, path string) (store.File, error) {
 }
 
 // Walk lists the files under dir that want accepts, which is asked about folders
-// too. It follows links to files only, and passes over what it cannot read
-// below dir. Every search pays for this, so each file costs one short system call.
+// too, one at a time. It follows links to files only, and passes over what it
+// cannot read below dir. Every search pays for this, so each file costs one
+// short system call, and those of several folders are made at once.
 func Walk(dir string, want func(path string, entry fs.DirEntry) bool) ([]store.File, error) {
-	return walk(nil, dir, want)
+	w := walker{want: want, open: make(chan struct{}, 2*runtime.GOMAXPROCS(0))}
+	err := w.walk(dir)
+	w.busy.Wait()
+	return slices.DeleteFunc(slices.Concat(w.folders...), func(f store.File) bool { return f.Path == "" }), err
 }
 
-func walk(files []store.File, dir string, want func(string, fs.DirEntry) bool) ([]store.File, error) {
+type walker struct {
+	want    func(string, fs.DirEntry) bool
+	folders [][]store.File // where a file that cannot be read is left empty
+	open    chan struct{}  // bounds the folders that wait to be looked at
+	busy    sync.WaitGroup
+}
+
+func (w *walker) walk(dir string) error {
 	// os.Open would try to add each folder to the poller.
 	fd, err := unix.Open(dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return files, &fs.PathError{Op: "open", Path: dir, Err: err}
+		return &fs.PathError{Op: "open", Path: dir, Err: err}
 	}
 	f := os.NewFile(uintptr(fd), dir)
-	defer f.Close()
 	entries, err := f.ReadDir(-1)
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	dir = strings.TrimSuffix(dir, "/") + "/"
+	paths := make([]string, 0, len(entries))
+	var below []string
 	for _, e := range entries {
-		path := strings.TrimSuffix(dir, "/") + "/" + e.Name()
-		if !want(path, e) {
+		if path := dir + e.Name(); !w.want(path, e) {
 			continue
 		} else if e.IsDir() {
-			files, _ = walk(files, path, want)
-		} else if file, err := statAt(fd, e.Name(), path); err == nil {
-			files = append(files, file)
+			below = append(below, path)
+		} else {
+			paths = append(paths, path)
 		}
 	}
-	return files, err
+	files := make([]store.File, len(paths))
+	w.folders = append(w.folders, files)
+	w.open <- struct{}{}
+	w.busy.Go(func() {
+		slices.Sort(paths)
+		for i, path := range paths {
+			files[i], _ = statAt(fd, path[len(dir):], path)
+		}
+		f.Close()
+		<-w.open
+	})
+	slices.Sort(below)
+	for _, path := range below {
+		_ = w.walk(path)
+	}
+	return err
 }
