@@ -44,7 +44,7 @@ func newSetup(b *testing.B, shell, name string) *setup {
 	case "shellmem":
 		s.user.Install()
 		// The two lines that install.sh's blocks come to.
-		hook := ". " + s.user.Write("hook", s.user.Sh("shellmem init "+shell)) + "\n"
+		hook := ". " + s.user.Write("shellmem."+shell, s.user.Sh("shellmem init "+shell)) + "\n"
 		s.user.Write("."+shell+"rc", hook+s.user.Read("."+shell+"rc")+hook)
 		s.user.Sh("cd project && shellmem task add 'rotate the key'")
 		s.user.Env = append(s.user.Env, "SHELLMEM_MODE="+mode)

@@ -96,6 +96,8 @@ func TestClosingTheWindowKeepsTheRunningCommand(t *testing.T) {
 		w := r.open()
 		w.Type("echo so$((1+1))far; sleep 100\r")
 		w.Expect("so2far")
+		// A hang-up in the instant that a shell starts a program misses that program.
+		testterm.Eventually(r.t, "the command runs", func() bool { return len(r.running("100")) > 0 })
 		w.Close()
 		got := r.saved()
 		if len(got) != 1 || got[0].State != session.Interrupted || got[0].Exit != nil || r.mode != "hooks" && got[0].Output != "so2far\n" {

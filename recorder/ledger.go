@@ -59,7 +59,10 @@ func newLedger(t *terminal, setup environment, advise func(*home.Home) Advisor) 
 	l.configured, l.unreadable = l.configDate(), err
 	l.filter, l.ambient, l.advisor = privacy.New(l.home), ambient.NewReader(l.home.UserDir), advise(l.home)
 	l.open()
-	return l, t.describe(l.credentialVariables())
+	if extra := l.credentialVariables(); len(extra) > 0 {
+		return l, t.describe(extra)
+	}
+	return l, nil
 }
 
 func (l *ledger) open() {

@@ -97,9 +97,9 @@ func (r *recorder) finish(how ending, release func()) {
 	var save func()
 	r.events.drain()
 	done := r.tracker.call(func() { save = r.tracker.finish(how) })
+	release()
 	r.stop()
 	r.terminal.remove()
-	release()
 	if done && save != nil {
 		save()
 	}

@@ -43,6 +43,12 @@ func Wrap(shell Shell) error {
 	if group, err := unix.IoctlGetInt(tty, unix.TIOCGPGRP); err != nil || int32(group) != int32(syscall.Getpgrp()) {
 		return errors.New("the shell is not in the foreground")
 	}
+	// Caught rather than ignored, or the shell and its commands would inherit that.
+	signals, catching := make(chan os.Signal, 8), make(chan struct{})
+	go func() {
+		defer close(catching)
+		signal.Notify(signals, unix.SIGWINCH, unix.SIGHUP, unix.SIGTERM, unix.SIGINT, unix.SIGQUIT, unix.SIGPIPE, unix.SIGTSTP, unix.SIGTTIN, unix.SIGTTOU)
+	}()
 	master, slave, err := openLike(tty)
 	if err != nil {
 		return err
@@ -55,9 +61,7 @@ func Wrap(shell Shell) error {
 	defer rec.terminal.remove()
 	rec.terminal.flag("marks", true)
 
-	// Caught rather than ignored, or the shell and its commands would inherit that.
-	signals := make(chan os.Signal, 8)
-	signal.Notify(signals, unix.SIGWINCH, unix.SIGHUP, unix.SIGTERM, unix.SIGINT, unix.SIGQUIT, unix.SIGPIPE, unix.SIGTSTP, unix.SIGTTIN, unix.SIGTTOU)
+	<-catching
 	inner, err := relaunch(launch, slave, rec.terminal.dir)
 	slave.Close()
 	if err != nil {

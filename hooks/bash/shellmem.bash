@@ -1,37 +1,17 @@
 # shellcheck shell=bash
 # shellmem for bash 4.4 and later. Source it first in .bashrc; sourcing it again is safe.
 # The hooks start no program: they write events to a recorder, which does the thinking.
+# It is in parts because each is parsed only when reached, and a new terminal waits for that.
 
-if [[ $- == *i* && -z ${BASH_EXECUTION_STRING+set} && ${SHELLMEM_MODE-} != off && -t 0 && -O ${HOME-} ]] &&
+if builtin declare -F _shellmem_seat >/dev/null; then
+  _shellmem_seat 0
+  # Under eval, return would leave the user's own file.
+  if [[ ${BASH_SOURCE[0]-} == */shellmem.bash ]]; then return 0; fi
+fi
+
+if ! builtin declare -F _shellmem_seat >/dev/null &&
+  [[ $- == *i* && -z ${BASH_EXECUTION_STRING+set} && ${SHELLMEM_MODE-} != off && -t 0 && -O ${HOME-} ]] &&
   ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
-
-if [[ -z ${_shellmem_head-} ]]; then
-
-_shellmem_dir='' _shellmem_mode='' _shellmem_pwd='' _shellmem_deaf='' _shellmem_aliases='' _shellmem_control='' _shellmem_lent=''
-_shellmem_pid=0 _shellmem_n=0 _shellmem_ended=0 _shellmem_asked=0 _shellmem_tries=0 _shellmem_backlog=0
-_shellmem_seen=0 _shellmem_line=0 _shellmem_new=0 _shellmem_seated='' _shellmem_blank=''
-_shellmem_setup=() _shellmem_context=() _shellmem_typed=() _shellmem_nil=()
-# What is still to do before this prompt: 0 nothing, 1 everything, 2 rearranging PROMPT_COMMAND.
-_shellmem_due=1 _shellmem_x='' _shellmem_chores=([1]=prompt [2]=seat)
-# Before 5.1 PROMPT_COMMAND is no array, and HISTCMD is always 1 in it.
-_shellmem_modern=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501))
-
-# The three pieces that go into the user's variables. They do nothing in a child
-# that inherits those without our functions. A subscript of the empty array
-# _shellmem_nil is a way to assign while a prompt expands.
-# shellcheck disable=SC2016
-{
-  # The and-list passes the status on without ending a "set -e" shell.
-  _shellmem_head='{ ${_shellmem_dir+_shellmem_prompt} && builtin :; } 2>/dev/null'
-  # Notes the history number after other hooks have reloaded it. A loop of no
-  # turns is invisible to DEBUG traps, some of which must be the last to run.
-  _shellmem_tail='HISTCMD-1'
-  ((_shellmem_modern)) || _shellmem_tail='$(_shellmem_count)'
-  _shellmem_tail='{ for _shellmem_x in ${_shellmem_dir+${_shellmem_chores[_shellmem_seen='$_shellmem_tail',_shellmem_x=_shellmem_due,_shellmem_due=1,_shellmem_x]-}}; do _shellmem_mend && builtin :; done; } 2>/dev/null'
-  # The one subshell that a command costs. Bash 4.4 counts the line to come.
-  _shellmem_ps0='${_shellmem_dir+${_shellmem_nil[_shellmem_new=\!-(BASH_VERSINFO<5)-_shellmem_seen,_shellmem_seen+=_shellmem_new,_shellmem_n++,_shellmem_due=1]-}'
-  _shellmem_ps0+='${_shellmem_blank/x/${_shellmem_typed[_shellmem_n]:=$({ _shellmem_start; } 2>/dev/null)}}}'
-}
 
 # Replaces the subshell that calls it with a recorder.
 _shellmem_record() {
@@ -69,6 +49,44 @@ _shellmem_wrap() {
   fi
 }
 
+# Only a shell that is still reading its startup files has nothing to lose by starting again.
+if [[ $- != *s* && -t 1 && ( ${SHELLMEM_MODE-} == pty || -z ${SHELLMEM_MODE-}${TMUX-} ) ]] && ! _shellmem_recorded; then
+  _shellmem_wrap || builtin :
+fi
+
+_shellmem_wanted=1
+
+fi
+
+if [[ -n ${_shellmem_wanted-} ]]; then
+
+builtin unset _shellmem_wanted
+_shellmem_dir='' _shellmem_mode='' _shellmem_pwd='' _shellmem_deaf='' _shellmem_aliases='' _shellmem_control='' _shellmem_lent=''
+_shellmem_pid=0 _shellmem_n=0 _shellmem_ended=0 _shellmem_asked=0 _shellmem_tries=0 _shellmem_backlog=0
+_shellmem_seen=0 _shellmem_line=0 _shellmem_new=0 _shellmem_seated='' _shellmem_blank=''
+_shellmem_setup=() _shellmem_context=() _shellmem_typed=() _shellmem_nil=()
+# What is still to do before this prompt: 0 nothing, 1 everything, 2 rearranging PROMPT_COMMAND.
+_shellmem_due=1 _shellmem_x='' _shellmem_chores=([1]=prompt [2]=seat)
+# Before 5.1 PROMPT_COMMAND is no array, and HISTCMD is always 1 in it.
+_shellmem_modern=$((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501))
+
+# The three pieces that go into the user's variables. They do nothing in a child
+# that inherits those without our functions. A subscript of the empty array
+# _shellmem_nil is a way to assign while a prompt expands.
+# shellcheck disable=SC2016
+{
+  # The and-list passes the status on without ending a "set -e" shell.
+  _shellmem_head='{ ${_shellmem_dir+_shellmem_prompt} && builtin :; } 2>/dev/null'
+  # Notes the history number after other hooks have reloaded it. A loop of no
+  # turns is invisible to DEBUG traps, some of which must be the last to run.
+  _shellmem_tail='HISTCMD-1'
+  ((_shellmem_modern)) || _shellmem_tail='$(_shellmem_count)'
+  _shellmem_tail='{ for _shellmem_x in ${_shellmem_dir+${_shellmem_chores[_shellmem_seen='$_shellmem_tail',_shellmem_x=_shellmem_due,_shellmem_due=1,_shellmem_x]-}}; do _shellmem_mend && builtin :; done; } 2>/dev/null'
+  # The one subshell that a command costs. Bash 4.4 counts the line to come.
+  _shellmem_ps0='${_shellmem_dir+${_shellmem_nil[_shellmem_new=\!-(BASH_VERSINFO<5)-_shellmem_seen,_shellmem_seen+=_shellmem_new,_shellmem_n++,_shellmem_due=1]-}'
+  _shellmem_ps0+='${_shellmem_blank/x/${_shellmem_typed[_shellmem_n]:=$({ _shellmem_start; } 2>/dev/null)}}}'
+}
+
 # Finds this terminal's recorder, or starts one beside the shell.
 _shellmem_connect() {
   _shellmem_dir=''
@@ -81,7 +99,8 @@ _shellmem_connect() {
     builtin export SHELLMEM_TERMINAL=$dir
     _shellmem_read_info
   fi
-  _shellmem_dir=$SHELLMEM_TERMINAL _shellmem_pwd='' _shellmem_deaf='' _shellmem_aliases='' _shellmem_ended=$_shellmem_n
+  _shellmem_dir=$SHELLMEM_TERMINAL _shellmem_token=${SHELLMEM_TERMINAL##*-}
+  _shellmem_pwd='' _shellmem_deaf='' _shellmem_aliases='' _shellmem_ended=$_shellmem_n
   local -a fields=()
   _shellmem_exported "${_shellmem_setup[@]}"
   _shellmem_send hello shell=bash "${fields[@]}"
@@ -133,16 +152,18 @@ _shellmem_ask() {
   return 1
 }
 
-# Tells the recorder where a command's output starts or ends. In tmux the pane's
-# pipe may have passed to another program, which must not get our marks.
+# Tells the recorder where the output of command $2 starts (+) or ends (-).
 _shellmem_mark() {
+  [[ $_shellmem_mode != tmux ]] || _shellmem_piped "$@" || return
+  [[ -e $_shellmem_dir/marks ]] && builtin printf '\e]7717;%s;%s\a' "$_shellmem_token" "$1$$.$2" >/dev/tty
+}
+
+# The pane's pipe may have passed to another program, which must not get our marks.
+_shellmem_piped() {
   local answer
-  if [[ $_shellmem_mode == tmux ]]; then
-    # Only the shell itself can note that a silent recorder has spoken again.
-    builtin kill -0 "$_shellmem_pid" && [[ -z $_shellmem_deaf || $BASHPID == "$$" ]] || return
-    [[ $1 != +1 && -z $_shellmem_deaf && ${_shellmem_typed[${1:1}]-} != *tmux* ]] || _shellmem_ask sync || return
-  fi
-  [[ -e $_shellmem_dir/marks ]] && builtin printf '\e]7717;%s;%s\a' "${_shellmem_dir##*-}" "${1::1}$$.${1:1}" >/dev/tty
+  # Only the shell itself can note that a silent recorder has spoken again.
+  builtin kill -0 "$_shellmem_pid" && [[ -z $_shellmem_deaf || $BASHPID == "$$" ]] || return
+  [[ $1$2 != +1 && -z $_shellmem_deaf && ${_shellmem_typed[$2]-} != *tmux* ]] || _shellmem_ask sync
 }
 
 # Prints the number of the last history entry.
@@ -172,18 +193,16 @@ _shellmem_entries() {
 
 _shellmem_start() {
   local status=$? IFS=$' \t\n'
-  builtin set +eux
-  builtin trap - DEBUG ERR RETURN
+  [[ $- != *[euxET]* ]] || { builtin set +eux; builtin trap - DEBUG ERR RETURN; }
   [[ -n $_shellmem_dir ]] || return
   # Pasted commands follow each other with no prompt between.
-  ((_shellmem_n - 1 == _shellmem_ended)) || _shellmem_mark "-$((_shellmem_n - 1))"
-  _shellmem_entries start "n=$_shellmem_n" "status=$status" && _shellmem_mark "+$_shellmem_n"
+  ((_shellmem_n - 1 == _shellmem_ended)) || _shellmem_mark - $((_shellmem_n - 1))
+  _shellmem_entries start "n=$_shellmem_n" "status=$status" && _shellmem_mark + "$_shellmem_n"
 }
 
 # Under ignoreboth a repeat and a hidden line look the same: no new entry. So
 # bash reads the line with ignorespace alone, and _shellmem_tidy does the rest.
 _shellmem_borrow() {
-  [[ ${HISTCONTROL-} == "$_shellmem_lent" ]] && return
   _shellmem_control=${HISTCONTROL-} _shellmem_lent=${HISTCONTROL-}
   [[ $_shellmem_control == *dups* || $_shellmem_control == *ignoreboth* ]] && [[ ${HISTCONTROL@a} != *r* ]] || return
   HISTCONTROL=''
@@ -193,9 +212,9 @@ _shellmem_borrow() {
 
 # Removes the repeats that the user's own HISTCONTROL would have kept out.
 _shellmem_tidy() {
-  [[ $_shellmem_control != "$_shellmem_lent" ]] || return
-  local IFS=$'\x1f' n number text twice last=1
+  local IFS=$'\x1f' n number text twice last=1 globbing=${-//[^f]/}
   local -a parts
+  builtin set -f
   for ((n = _shellmem_n + 1; n > _shellmem_ended; n--)); do
     # shellcheck disable=SC2206 # patterns take seconds on a long line; splitting does not
     parts=(${_shellmem_typed[n]-})
@@ -210,61 +229,73 @@ _shellmem_tidy() {
     fi
     last=0
   done
+  [[ -n $globbing ]] || builtin set +f
 }
 
+# Bash copies a function's whole body at each call, so what is seldom needed stands apart.
 _shellmem_report() {
   local -a event=(prompt "cwd=$PWD")
-  local ask='' answer name count=$((HISTCMD - 1)) lines=$((BASH_LINENO[-1] - _shellmem_line))
+  local ask='' count=$((HISTCMD - 1)) lines=$((BASH_LINENO[-1] - _shellmem_line)) typed="${_shellmem_typed[*]}"
   _shellmem_line=${BASH_LINENO[-1]}
-  if [[ -z $_shellmem_dir ]] || ! builtin kill -0 "$_shellmem_pid"; then
-    _shellmem_tidy -1
-    # A new recorder would not know that the person had turned this one off.
-    [[ ${SHELLMEM_MODE-} != off && ! -e $_shellmem_dir/off ]] && _shellmem_connect || return
-    lines=0
-  fi
+  [[ -n $_shellmem_dir ]] && builtin kill -0 "$_shellmem_pid" || _shellmem_reconnect || return
   if ((_shellmem_n > _shellmem_ended)); then
-    _shellmem_mark "-$_shellmem_n"
+    _shellmem_mark - "$_shellmem_n"
     event+=("status=$1")
     # Lines typed ahead were echoed into the output.
     builtin read -rt 0 && event+=(typeahead=1)
-    (($1 == 0)) || [[ $_shellmem_mode == hooks ]] || ask=1
-    for name in "${_shellmem_typed[@]}"; do ((_shellmem_backlog += ${#name})); done
+    ((_shellmem_backlog += ${#typed}, $1 == 0)) || [[ $_shellmem_mode == hooks ]] || ask=1
   fi
-  # A comment adds to the history without reaching PS0. So does "history -r", but not a line for each entry.
   ((_shellmem_modern)) || count=$(_shellmem_count)
-  _shellmem_new=$((count - _shellmem_seen))
-  if ((_shellmem_new > 0 && _shellmem_new <= lines - (_shellmem_n - _shellmem_ended))); then
-    _shellmem_typed[_shellmem_n + 1]=$(_shellmem_entries note)
-    ((_shellmem_backlog += ${#_shellmem_typed[-1]}))
-  fi
+  ((count > _shellmem_seen)) && _shellmem_comments
   # Bash keeps a repeat that took several lines.
-  ((lines > ${#_shellmem_typed[@]})) || _shellmem_tidy "$count"
-  if [[ ${BASH_ALIASES[*]} != "$_shellmem_aliases" ]]; then
-    _shellmem_aliases=${BASH_ALIASES[*]}
-    for name in "${!BASH_ALIASES[@]}"; do event+=("alias=$name=${BASH_ALIASES[$name]}"); done
-    event+=(alias=)
-  fi
+  [[ $_shellmem_control == "$_shellmem_lent" ]] || ((lines > ${#_shellmem_typed[@]})) || _shellmem_tidy "$count"
+  [[ ${BASH_ALIASES[*]} == "$_shellmem_aliases" ]] || _shellmem_list_aliases
   [[ $PWD == "$_shellmem_pwd" ]] || ask=1 _shellmem_pwd=$PWD
-  if [[ -z $ask ]]; then
-    _shellmem_send "${event[@]}"
-  elif _shellmem_ask "${event[@]}"; then
-    [[ -z $answer ]] || builtin printf %s "${answer//$'\x1f'/$'\n'}" >/dev/tty
-    # The configuration, which the recorder has read by now, can name more variables.
-    ((_shellmem_asked > 1)) || _shellmem_read_info
-  fi
+  if [[ -z $ask ]]; then _shellmem_send "${event[@]}"; else _shellmem_consult; fi
+}
+
+_shellmem_reconnect() {
+  _shellmem_tidy -1
+  lines=0
+  # A new recorder would not know that the person had turned this one off.
+  [[ ${SHELLMEM_MODE-} != off && ! -e $_shellmem_dir/off ]] && _shellmem_connect
+}
+
+# A comment adds to the history without reaching PS0. So does "history -r", but not a line for each entry.
+_shellmem_comments() {
+  _shellmem_new=$((count - _shellmem_seen))
+  ((_shellmem_new <= lines - (_shellmem_n - _shellmem_ended))) || return
+  _shellmem_typed[_shellmem_n + 1]=$(_shellmem_entries note)
+  ((_shellmem_backlog += ${#_shellmem_typed[-1]}))
+}
+
+_shellmem_list_aliases() {
+  local name
+  _shellmem_aliases=${BASH_ALIASES[*]}
+  for name in "${!BASH_ALIASES[@]}"; do event+=("alias=$name=${BASH_ALIASES[$name]}"); done
+  event+=(alias=)
+}
+
+# Sends the event, and prints the greeting or hint that comes back.
+_shellmem_consult() {
+  local answer
+  _shellmem_ask "${event[@]}" || return
+  [[ -z $answer ]] || builtin printf %s "${answer//$'\x1f'/$'\n'}" >/dev/tty
+  # The configuration, which the recorder has read by now, can name more variables.
+  ((_shellmem_asked > 1)) || _shellmem_read_info
 }
 
 _shellmem_prompt() {
   # "local -" would be simpler, but before 5.1 it can turn history on for the hooks that follow.
-  local status=$? IFS=$' \t\n' options=${-//[^aefu]/}
+  local status=$? IFS=$' \t\n' options=${-//[^aeu]/}
   # A prompt tool that has taken over PROMPT_COMMAND may call this a second time.
   ((_shellmem_due == 1)) || return "$status"
-  builtin set +aeu -f
+  [[ -z $options ]] || builtin set "+$options"
   _shellmem_due=0
   _shellmem_report "$status" || builtin :
   _shellmem_typed=() _shellmem_ended=$_shellmem_n
-  [[ -z $_shellmem_dir ]] || _shellmem_borrow || builtin :
-  builtin shopt -s interactive_comments
+  [[ -z $_shellmem_dir || ${HISTCONTROL-} == "$_shellmem_lent" ]] || _shellmem_borrow || builtin :
+  [[ -o interactive-comments ]] || builtin shopt -s interactive_comments
   if [[ ${PROMPT_COMMAND[*]-}${PS0-} != "$_shellmem_seated" ]]; then
     # Hooks may edit PROMPT_COMMAND as they run, so it is best arranged after them.
     # A DEBUG trap would take that for a command; printing one to no output fails.
@@ -274,7 +305,7 @@ _shellmem_prompt() {
       _shellmem_seat "$_shellmem_modern"
     fi
   fi
-  builtin set +f ${options:+"-$options"}
+  [[ -z $options ]] || builtin set "-$options"
   return "$status"
 }
 builtin declare -ft _shellmem_prompt # or it would not see the DEBUG trap
@@ -328,13 +359,6 @@ _shellmem_seat() {
   (($1 == _shellmem_modern)) && _shellmem_seated=${PROMPT_COMMAND[*]}$PS0
   return 0
 }
-
-# Only a shell that is still reading its startup files has nothing to lose by starting again.
-if [[ $- != *s* && -t 1 && ( ${SHELLMEM_MODE-} == pty || -z ${SHELLMEM_MODE-}${TMUX-} ) ]] && ! _shellmem_recorded; then
-  _shellmem_wrap || builtin :
-fi
-
-fi
 
 _shellmem_seat 0
 

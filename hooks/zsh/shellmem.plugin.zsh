@@ -1,13 +1,14 @@
 # shellmem for zsh 5.8 and later. Source it first in .zshrc; sourcing it again is safe.
 # The hooks start no program: they write events to a recorder, which does the thinking.
+# It is in parts because each is parsed only when reached, and a new terminal waits for that.
 
-if [[ -o interactive && -z ${ZSH_EXECUTION_STRING+set}${ZSH_SCRIPT-} && ${SHELLMEM_MODE-} != off && -O ${HOME-} ]]; then
+if [[ -n ${_shellmem_dir+set} ]]; then
+  _shellmem_seat
+  # Under eval, return would leave the user's own file.
+  if [[ $ZSH_EVAL_CONTEXT == *file ]]; then return 0; fi
+fi
 
-if [[ -z ${_shellmem_dir+set} ]]; then
-
-typeset -g _shellmem_dir= _shellmem_mode= _shellmem_pwd= _shellmem_running= _shellmem_deaf= _shellmem_recheck=
-typeset -gi _shellmem_pid _shellmem_n _shellmem_asked _shellmem_tries _shellmem_events _shellmem_replies _shellmem_tty
-typeset -ga _shellmem_setup _shellmem_context
+if [[ -z ${_shellmem_dir+set} && -o interactive && -z ${ZSH_EXECUTION_STRING+set}${ZSH_SCRIPT-} && ${SHELLMEM_MODE-} != off && -O ${HOME-} ]]; then
 
 # Replaces the subshell that calls it with a recorder, for the terminal on descriptor 3.
 # That is inherited where it can be: after su, the terminal's name may not be ours to open.
@@ -40,6 +41,25 @@ _shellmem_wrap() {
     builtin print -u2 '\nshellmem: the recorder stopped; this is a fresh shell'
   fi
 }
+
+# Only a shell that is still reading its startup files has nothing to lose by starting again.
+if [[ $ZSH_EVAL_CONTEXT == file* && -o rcs && -t 0 && -t 1 && ${${SHELLMEM_MODE:-${TMUX:+tmux}}:-pty} == pty ]] && ! _shellmem_recorded; then
+  # Without rcs only the inner shell runs .zlogout and saves the history.
+  builtin unsetopt rcs
+  _shellmem_wrap 3<&0 || builtin true
+  builtin setopt rcs
+fi
+
+typeset -g _shellmem_wanted=1
+
+fi
+
+if [[ -n ${_shellmem_wanted-} ]]; then
+
+builtin unset _shellmem_wanted
+typeset -g _shellmem_dir= _shellmem_mode= _shellmem_pwd= _shellmem_running= _shellmem_deaf= _shellmem_recheck=
+typeset -gi _shellmem_pid _shellmem_n _shellmem_asked _shellmem_tries _shellmem_events _shellmem_replies _shellmem_tty
+typeset -ga _shellmem_setup _shellmem_context
 
 # Finds this terminal's recorder, or starts one beside the shell.
 _shellmem_connect() {
@@ -137,13 +157,13 @@ _shellmem_start() {
 
 _shellmem_note() {
   builtin emulate -L zsh
-  [[ -z $_shellmem_dir || ${SHELLMEM_MODE-} == off || $1 != '#'* ]] || _shellmem_line note "$1"
+  [[ -z $_shellmem_dir || ${SHELLMEM_MODE-} == off ]] || _shellmem_line note "$1"
   return 0
 }
 
 _shellmem_report() {
   builtin emulate -L zsh
-  _shellmem_seat
+  [[ $precmd_functions[1] == _shellmem_precmd && $preexec_functions[-1] == _shellmem_preexec ]] || _shellmem_seat
   if [[ -z $_shellmem_dir ]] || ! builtin kill -0 $_shellmem_pid; then
     # A new recorder would not know that the person had turned this one off.
     [[ ${SHELLMEM_MODE-} != off && ! -e $_shellmem_dir/off ]] && _shellmem_connect || return
@@ -174,7 +194,7 @@ _shellmem_report() {
 _shellmem_preexec() { { _shellmem_start "$@" } 2>/dev/null }
 
 # A line that is only a comment never reaches preexec.
-_shellmem_addhistory() { { _shellmem_note "$1" } 2>/dev/null }
+_shellmem_addhistory() { { [[ $1 != '#'* ]] || _shellmem_note "$1" } 2>/dev/null }
 
 _shellmem_precmd() {
   {
@@ -196,16 +216,6 @@ _shellmem_seat() {
   (( $zshaddhistory_functions[(I)_shellmem_addhistory] )) ||
     zshaddhistory_functions+=(_shellmem_addhistory)
 }
-
-# Only a shell that is still reading its startup files has nothing to lose by starting again.
-if [[ $ZSH_EVAL_CONTEXT == file* && -o rcs && -t 0 && -t 1 && ${${SHELLMEM_MODE:-${TMUX:+tmux}}:-pty} == pty ]] && ! _shellmem_recorded; then
-  # Without rcs only the inner shell runs .zlogout and saves the history.
-  builtin unsetopt rcs
-  _shellmem_wrap 3<&0 || builtin true
-  builtin setopt rcs
-fi
-
-fi
 
 _shellmem_seat
 

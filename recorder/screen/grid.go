@@ -29,7 +29,7 @@ func (g *grid) reset(width, height int) {
 	}
 	g.history.reset()
 	g.home()
-	g.Resize(width, height)
+	g.resize(width, height)
 }
 
 func (g *grid) home() {
@@ -38,8 +38,7 @@ func (g *grid) home() {
 	g.noWrap, g.inserting = false, false
 }
 
-// Resize follows the terminal. Zero means that it has not said.
-func (g *grid) Resize(width, height int) {
+func (g *grid) resize(width, height int) {
 	g.width = min(max(cmp.Or(width, 80), 2), maxSize)
 	g.x = min(g.x, g.width)
 	if height = min(max(cmp.Or(height, 24), 2), maxSize); height == g.height {

@@ -23,6 +23,15 @@ func (h *history) reset() { h.kept, h.omitted = h.kept[:0], 0 }
 
 func (h *history) add(r *row) {
 	h.kept = r.appendTo(h.kept)
+	h.slide()
+}
+
+func (h *history) addLine(line []byte) {
+	h.kept = append(append(h.kept, line...), '\n')
+	h.slide()
+}
+
+func (h *history) slide() {
 	// Sliding only now and then keeps the copying to a byte for each byte.
 	if excess := len(h.kept) - keptHead - keptTail; excess > keptTail {
 		h.kept = append(h.kept[:keptHead], h.kept[keptHead+excess:]...)

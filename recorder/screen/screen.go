@@ -6,6 +6,7 @@
 package screen
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf8"
 
@@ -16,7 +17,8 @@ import (
 // Screen renders one command's output. It is not safe for concurrent use.
 type Screen struct {
 	grid
-	parser *ansi.Parser
+	parser  *ansi.Parser
+	backlog []byte // written, and not yet rendered
 	// alternate is set while a full-screen program draws.
 	alternate bool
 	// pasting is set while a program has asked for bracketed paste.
@@ -38,15 +40,36 @@ func New(width, height int) *Screen {
 // Reset empties the screen, keeping its buffers.
 func (s *Screen) Reset(width, height int) {
 	s.parser.Reset()
+	s.backlog = s.backlog[:0]
 	s.alternate, s.pasting, s.titling = false, false, false
 	s.reset(width, height)
 }
 
 // Write renders p. Sequences and characters may be split between calls.
 func (s *Screen) Write(p []byte) {
+	if !s.atRest() || bytes.IndexByte(p, ansi.ESC) >= 0 {
+		s.catchUp()
+		s.render(p)
+	} else if s.backlog = append(s.backlog, p...); len(s.backlog) >= backlogSize {
+		s.catchUp()
+	}
+}
+
+// Resize follows the terminal. Zero means that it has not said.
+func (s *Screen) Resize(width, height int) {
+	s.catchUp()
+	s.resize(width, height)
+}
+
+// atRest reports whether the next character would be drawn on the main screen.
+func (s *Screen) atRest() bool {
+	return s.parser.State() == parser.GroundState && !s.alternate && !s.titling
+}
+
+func (s *Screen) render(p []byte) {
 	for len(p) > 0 {
 		state := s.parser.State()
-		if state == parser.GroundState && !s.alternate && !s.titling {
+		if s.atRest() {
 			if p = p[s.plain(p):]; len(p) == 0 {
 				return
 			}
@@ -65,9 +88,7 @@ func (s *Screen) Write(p []byte) {
 func (s *Screen) plain(p []byte) int {
 	for at := 0; ; {
 		from := at
-		for at < len(p) && p[at]-' ' < ansi.DEL-' ' {
-			at++
-		}
+		at += printable(p[at:])
 		s.putASCII(p[from:at])
 		size := 1
 		switch {
@@ -111,6 +132,7 @@ func (s *Screen) Editing() bool { return s.pasting && !s.alternate }
 // Text returns what is shown and what scrolled away, with a session.Gap line
 // in place of the middle of long output, and the size of that gap.
 func (s *Screen) Text() (text string, omitted int64) {
+	s.catchUp()
 	last := s.used() - 1
 	var visible []byte
 	for y := 0; y <= last; y++ {

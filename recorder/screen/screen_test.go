@@ -65,6 +65,23 @@ func TestWhereReadsAreSplitDoesNotMatter(t *testing.T) {
 	})
 }
 
+func TestTheShortcutForFloodsChangesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		quick, slow := New(10, 4), New(10, 4)
+		for range rapid.IntRange(1, 5).Draw(t, "parts") {
+			lines := rapid.SliceOfN(rapid.StringMatching(`[a ~]{0,25}(\r\n|\r\n|\r\n|\r\n|\r\n|\r\n|[\r\n\t\x7fé])`), 0, 40).Draw(t, "lines")
+			for _, raw := range []string{strings.Join(lines, ""), rapid.SampledFrom(renderings).Draw(t, "then").raw, "\x1b[3A!"} {
+				quick.Write([]byte(raw))
+				slow.render([]byte(raw))
+			}
+		}
+		got, _ := quick.Text()
+		if want, _ := slow.Text(); got != want {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	})
+}
+
 func TestPlainLinesSurviveAnySizeAndResize(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		size := rapid.IntRange(0, 30)
