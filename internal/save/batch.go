@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"shellmem/internal/lock"
 	"shellmem/internal/model"
@@ -18,15 +19,18 @@ import (
 // saveBatch returns an error that stops every session. One that concerns a
 // single session is left in its work.
 func (t *Turn) saveBatch(batch []*work, result *Result) error {
-	learner, err := runbook.OpenLearner(t.home)
-	if err != nil {
-		return err
-	}
+	// The learner reads its past while the records are stored.
+	openLearner := sync.OnceValues(func() (*runbook.Learner, error) { return runbook.OpenLearner(t.home) })
+	go func() { _, _ = openLearner() }()
+	var learner *runbook.Learner
 	// All records before any summary: reading after a write costs an index update.
 	step := 0
-	err = inSlices(t.home, func(w *store.Writer) (more bool, err error) {
+	err := inSlices(t.home, func(w *store.Writer) (more bool, err error) {
 		if step++; step <= len(batch) {
 			return true, t.putRecords(w, batch[step-1])
+		}
+		if learner, err = openLearner(); err != nil {
+			return false, err
 		}
 		return step < 2*len(batch), t.putSummaries(w, learner, batch[step-1-len(batch)])
 	})
@@ -69,10 +73,14 @@ func (t *Turn) putRecords(w *store.Writer, s *work) error {
 	}
 	var fresh []session.Record
 	for _, r := range c.Records {
-		// What was saved may have gone to a store that has since been set aside.
-		if stored, err := w.Has(r.ID); err != nil {
-			return err
-		} else if (unsaved[r.ID] || !stored) && r.ID != "" {
+		stored := false
+		if !unsaved[r.ID] {
+			// What was saved may have gone to a store that has since been set aside.
+			if stored, err = w.Has(r.ID); err != nil {
+				return err
+			}
+		}
+		if !stored && r.ID != "" {
 			r.Session, r.ProjectID = s.id, t.projects.At(r.Project).ID
 			fresh = append(fresh, r)
 		}
