@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"shellmem/internal/cmdline"
@@ -41,6 +42,9 @@ func run(args []string) int {
 		return report(console, usageError{err})
 	}
 	command.BindTo(context.Background(), (*context.Context)(nil))
+	if cmdline.Among(args[0], "task project review stats") {
+		debug.SetGCPercent(400) // a listing of every project is over before a collection would pay for itself
+	}
 	// Undo would take back that very save.
 	if cmdline.Among(args[0], "task remember memory project review about runbook stats") && command.Command() != "memory undo" {
 		if h, err := home.Open(os.Getenv); err == nil {
