@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"shellmem/internal/project"
@@ -101,11 +102,15 @@ func monthNotes(root string, since time.Time) []Note {
 // Completed returns the tasks completed in the month of since or later,
 // archived or not. With [ErrUnreachable] it still returns those on this machine.
 func (b *Book) Completed(since time.Time) ([]Entry, error) {
-	files, err := b.Files(nil, KindDone)
+	var files []*File
+	var err error
+	var reading sync.WaitGroup
+	reading.Go(func() { files, err = b.Files(nil, KindDone) })
 	notes, unreached := monthNotes(b.spool(), since), ErrUnreachable
 	if b.reach() {
 		notes, unreached = append(notes, monthNotes(b.home.ArchiveDir, since)...), nil
 	}
+	reading.Wait()
 	if err != nil {
 		return nil, err
 	}

@@ -63,11 +63,25 @@ func Clean(text string) string {
 
 // Line is [Clean] on one line, cut to width columns. Zero means no limit.
 func Line(text string, width int) string {
-	text = strings.Join(strings.Fields(Clean(text)), " ")
+	if !isPlainLine(text) {
+		text = strings.Join(strings.Fields(Clean(text)), " ")
+	}
 	if width > 0 {
 		return ansi.Truncate(text, width, "…")
 	}
 	return text
+}
+
+// isPlainLine reports whether text is printable ASCII words with one space between them, as most is.
+func isPlainLine(text string) bool {
+	before := byte(' ')
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == ' ' && before == ' ' {
+			return false
+		}
+		before = c
+	}
+	return before != ' '
 }
 
 // Count writes "1 command" or "2 commands".
