@@ -20,19 +20,44 @@ var (
 )
 
 // Record returns the record whose ID starts with prefix, with its output.
-func (l *Library) Record(prefix string) (session.Record, error) {
-	found, err := l.Unsaved(Query{Output: true})
+func (l *Library) Record(prefix string) (rec session.Record, err error) {
+	unsaved, err := l.Unsaved(Query{Output: true})
 	if err != nil {
-		return session.Record{}, err
+		return rec, err
 	}
-	err = store.View(l.home, func(r *store.Reader) error {
-		rec, err := r.Record(prefix)
-		if err == nil && (l.only == "" || rec.ProjectID == l.only) {
-			found = append(found, rec)
+	err = store.View(l.home, func(r *store.Reader) (err error) {
+		rec, err = l.record(r, prefix, unsaved)
+		return err
+	})
+	return rec, err
+}
+
+func (l *Library) record(r *store.Reader, prefix string, unsaved []session.Record) (session.Record, error) {
+	found := slices.Clone(unsaved)
+	rec, err := r.Record(prefix)
+	if err == nil && (l.only == "" || rec.ProjectID == l.only) {
+		found = append(found, rec)
+	}
+	return choose(prefix, found, func(r session.Record) session.ID { return r.ID }, err, ErrNoRecord)
+}
+
+// Onward is [Library.Record] and then, oldest first, [Library.List] of one session since that
+// record started, for a short list. It opens the store once,
+// which is most of what either costs.
+func (l *Library) Onward(prefix string, q Query) (first session.Record, list []session.Record, err error) {
+	unsaved, err := l.Unsaved(Query{Output: true})
+	if err != nil {
+		return first, nil, err
+	}
+	err = store.View(l.home, func(r *store.Reader) (err error) {
+		if first, err = l.record(r, prefix, unsaved); err == nil {
+			q.Since = first.Started
+			unsaved = slices.DeleteFunc(unsaved, func(rec session.Record) bool { return q.Session != "" && rec.Session != q.Session })
+			list, err = l.newCursor(q, q.narrow(unsaved)).next(r)
 		}
 		return err
 	})
-	return choose(prefix, found, func(r session.Record) session.ID { return r.ID }, err, ErrNoRecord)
+	return first, list, err
 }
 
 // SessionID returns the ID of the session that starts with prefix.

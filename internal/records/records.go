@@ -69,7 +69,7 @@ func (l *Library) All(q Query) iter.Seq2[session.Record, error] {
 	return func(yield func(session.Record, error) bool) {
 		// Journals first: one that is saved and removed meanwhile is then seen twice, not never.
 		unsaved, err := l.Unsaved(q)
-		c := cursor{Query: q, library: l, unsaved: unsaved, newer: idSet(unsaved), left: cmp.Or(q.Limit, -1)}
+		c := l.newCursor(q, unsaved)
 		for err == nil && !c.done {
 			var page []session.Record
 			err = store.View(l.home, func(r *store.Reader) (err error) {
@@ -108,6 +108,10 @@ type cursor struct {
 	left    int       // negative for no limit
 	from    time.Time // where the next page starts
 	done    bool
+}
+
+func (l *Library) newCursor(q Query, unsaved []session.Record) *cursor {
+	return &cursor{Query: q, library: l, unsaved: unsaved, newer: idSet(unsaved), left: cmp.Or(q.Limit, -1)}
 }
 
 func (c *cursor) next(r *store.Reader) ([]session.Record, error) {
@@ -169,21 +173,31 @@ func (l *Library) Unsaved(q Query) ([]session.Record, error) {
 		if Unreadable(err) {
 			return nil, err
 		}
+		kept := found[:0]
 		for _, rec := range found {
-			if rec.Started.Before(q.Since) || !q.Until.IsZero() && !rec.Started.Before(q.Until) || l.isAsking(&rec) {
-				continue
+			if !l.isAsking(&rec) {
+				rec.ProjectID = l.projects.At(rec.Project).ID
+				kept = append(kept, rec)
 			}
-			if rec.ProjectID = l.projects.At(rec.Project).ID; !q.Output {
-				rec.Output = ""
-			}
-			all = append(all, rec)
 		}
+		all = append(all, q.narrow(kept)...)
 	}
 	slices.SortStableFunc(all, byStart)
 	if q.Backward {
 		slices.Reverse(all)
 	}
 	return all, nil
+}
+
+// narrow keeps the records of the query's times, with output if it asks.
+func (q Query) narrow(records []session.Record) []session.Record {
+	records = slices.DeleteFunc(records, func(rec session.Record) bool {
+		return rec.Started.Before(q.Since) || !q.Until.IsZero() && !rec.Started.Before(q.Until)
+	})
+	for i := 0; !q.Output && i < len(records); i++ {
+		records[i].Output = ""
+	}
+	return records
 }
 
 // Unreadable reports whether an error from reading a journal must stop the

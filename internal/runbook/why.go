@@ -135,15 +135,14 @@ func (e *Explanation) tell(library *records.Library) error {
 		return nil
 	}
 	m := e.Matches[0]
-	failure, err := library.Record(string(m.Failure))
+	failure, after, err := library.Onward(string(m.Failure), records.Query{Session: m.Session, Limit: read, Where: func(r *session.Record) bool {
+		return r.ID != m.Failure && r.Kind == session.KindCommand && !summarize.Noise(r)
+	}})
 	if errors.Is(err, records.ErrNoRecord) {
 		return nil // recorded on another machine, or out of reach
 	} else if err != nil {
 		return err
 	}
-	after, err := library.List(records.Query{Session: m.Session, Since: failure.Started, Limit: read, Where: func(r *session.Record) bool {
-		return r.ID != failure.ID && r.Kind == session.KindCommand && !summarize.Noise(r)
-	}})
 	if i := slices.IndexFunc(after, func(r session.Record) bool {
 		return slices.ContainsFunc(m.uses, func(use outcome) bool { return use.worked && use.attempt == r.ID })
 	}); i >= 0 {
@@ -158,7 +157,7 @@ func (e *Explanation) tell(library *records.Library) error {
 		}
 	}
 	e.Story = append([]session.Record{failure}, after...)
-	return err
+	return nil
 }
 
 // Includes reports whether a recorded command is a step of the solution.
