@@ -1,0 +1,37 @@
+package shelf
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"shellmem/internal/store"
+)
+
+func TestWalkAgreesWithStatOverManyFolders(t *testing.T) {
+	dir := t.TempDir()
+	var want []store.File
+	for folder := range 100 {
+		for _, name := range []string{"a.md", "b.md", "unwanted", "z/deep.md"} {
+			path := filepath.Join(dir, fmt.Sprintf("%03d", folder), name)
+			if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+				t.Fatal(err)
+			} else if err := os.WriteFile(path, []byte(path), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			if file, err := Stat(path); err == nil && name != "unwanted" {
+				want = append(want, file)
+			}
+		}
+	}
+	if err := os.Symlink("nowhere", filepath.Join(dir, "000", "broken.md")); err != nil {
+		t.Fatal(err)
+	}
+	got, err := Walk(dir, func(_ string, entry fs.DirEntry) bool { return entry.Name() != "unwanted" })
+	if err != nil || len(got) != 300 || !slices.Equal(got, want) {
+		t.Errorf("walked %d files, want %d in order: %v", len(got), len(want), err)
+	}
+}
