@@ -41,9 +41,8 @@ func (l *Library) record(r *store.Reader, prefix string, unsaved []session.Recor
 	return choose(prefix, found, func(r session.Record) session.ID { return r.ID }, err, ErrNoRecord)
 }
 
-// Onward is [Library.Record] and then, oldest first, [Library.List] of one session since that
-// record started, for a short list. It opens the store once,
-// which is most of what either costs.
+// Onward returns [Library.Record] and a short [Library.List] from when it started,
+// oldest first. It opens the store once, which is most of what either costs.
 func (l *Library) Onward(prefix string, q Query) (first session.Record, list []session.Record, err error) {
 	unsaved, err := l.Unsaved(Query{Output: true})
 	if err != nil {

@@ -21,6 +21,7 @@ import (
 //	text: the entries, file after file
 //
 // A look-up reads the head, and of the text only the entries that match.
+// Keys hold signatures and stems, so a change in how those are made needs a new magic.
 const (
 	indexMagic  = "shellmem runbook index 3\n"
 	indexPrefix = len(indexMagic) + 8
