@@ -39,18 +39,18 @@ func (d *document) cut(lines []string, only []Kind) {
 	var where outline
 	var spare []block // allocated a few at a time
 	above, unread := formBlank, 0
-	for at, n := 0, 0; at < len(lines); at += n {
-		var f form
-		f, n = measure(lines[at:], at == 0)
+	for end := 0; end < len(lines); {
+		at := end
+		f, n := measure(lines[at:], at == 0)
 		if f == formText && (above == formTableHead || above == formRow) && strings.Contains(lines[at], "|") {
 			f, n = formRow, 1
 		}
-		above = f
+		above, end = f, at+n
 		if !wanted(only, f, where.here.section) {
 			// One block stands for a run that is not read, to keep the count of lines.
 			if unread += n; unread > n {
 				b := d.blocks[len(d.blocks)-1]
-				if b.lines = lines[at+n-unread : at+n : at+n]; f != formBlank {
+				if b.lines = lines[end-unread : end : end]; f != formBlank {
 					b.form = formText
 				}
 				continue
@@ -62,7 +62,7 @@ func (d *document) cut(lines []string, only []Kind) {
 			spare = make([]block, min(8, len(lines)-at))
 		}
 		b := &spare[0]
-		*b, spare = block{form: f, lines: lines[at : at+n : at+n], entry: &nothing}, spare[1:]
+		*b, spare = block{form: f, lines: lines[at:end:end], entry: &nothing}, spare[1:]
 		if d.blocks = append(d.blocks, b); unread == 0 {
 			where.locate(b)
 		} else {
