@@ -199,7 +199,7 @@ func (c *call) destructive() bool {
 	if c.inner != nil {
 		return c.inner.destructive()
 	}
-	return c.Has("--force", "--force-with-lease", "--purge", "--delete") || slices.ContainsFunc(alphanumerics(c.Name+" "+c.verb), func(word string) bool {
+	return c.Has("--force", "--force-with-lease", "--purge", "--delete") || c.effect != start && slices.ContainsFunc(alphanumerics(c.Name+" "+c.verb), func(word string) bool {
 		return cmdline.Among(word, "delete destroy terminate prune purge drop truncate wipe nuke kill unlock rm rmi del remove uninstall reset")
 	})
 }

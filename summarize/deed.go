@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"shellmem/internal/cmdline"
 	"shellmem/internal/session"
 )
 
@@ -50,6 +51,16 @@ func (d deed) clearsCache() bool {
 	return d.effect == remove && d.Name == "rm" && slices.ContainsFunc(d.operands, func(file string) bool {
 		return containsAny(file, "node_modules", ".terraform", "venv", "cache", "vendor", "-lock.", ".lock")
 	})
+}
+
+// feeds reports whether the deed puts a file in a folder of the system that
+// the next is named after, as is done before update-ca-certificates.
+func (d deed) feeds(next deed) bool {
+	if !cmdline.Among(d.Name, "cp mv ln install tee") || len(d.operands) == 0 {
+		return false
+	}
+	target := d.operands[len(d.operands)-1]
+	return d.outside(target) && slices.ContainsFunc(tellingWords(next.Name), func(word string) bool { return slices.Contains(tellingWords(target), word) })
 }
 
 // shares reports whether the deed names something that the error names.

@@ -150,7 +150,7 @@ func TestWhatIsAFailure(t *testing.T) {
 
 func TestDestructive(t *testing.T) {
 	for solution, want := range map[string]bool{
-		"terraform force-unlock 1": true, "sudo rm x": true, "git reset --hard": true, "git push -f": true, "git branch -D x": true,
+		"terraform force-unlock 1": true, "systemctl reset-failed a": false, "sudo rm x": true, "git reset --hard": true, "git push -f": true, "git branch -D x": true,
 		"kubectl -n a delete pod b": true, "docker compose down -v": true, "ssh h 'kill 12'": true, "psql -c 'DROP TABLE a'": true,
 		"aws ec2 terminate-instances": true, "lsof -ti :80 | xargs kill": true, "clear the cache with `docker system prune`": true,
 		"aws sso login": false, "git push -u origin x": false, "docker compose up -d": false, "terraform init -upgrade": false,

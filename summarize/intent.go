@@ -58,7 +58,7 @@ func relate(f, later *step, c *call) relation {
 		return unrelated
 	}
 	switch {
-	case c.verb == tried.verb && sameOperands(tried, c):
+	case c.verb == tried.verb && sameOperands(tried, c) && !otherManifest(f, c):
 		if tried.tool.anywhere || tried.family == "git" && later.ProjectID == f.ProjectID || later.Cwd == f.Cwd {
 			return again
 		}
@@ -100,6 +100,15 @@ func sameOperands(tried, c *call) bool {
 	}
 	// "git push" becomes "git push origin main", and a new flag brings its value.
 	return len(b) > len(a) && contains(b, a) && (len(a) > 0 || tried.verb != "" && tried.effect != look || len(c.Args)-len(b) > len(tried.Args))
+}
+
+// otherManifest reports whether c gives kubectl another file than the one that
+// the cluster refused, which may be the cure but is not the same thing again.
+func otherManifest(f *step, c *call) bool {
+	before, had := f.main.Flag("-f", "--filename", "-k")
+	after, has := c.Flag("-f", "--filename", "-k")
+	return c.family == "kubectl" && c.verb != "logs" && had && has && path.Base(before) != path.Base(after) &&
+		!strings.HasPrefix(path.Clean(before), path.Clean(after)+"/") && after != "." && !strings.Contains(f.complaint.line, "the path ")
 }
 
 // generatedStem returns "web" for the pod "web-7d9f8b-x2k4p".

@@ -80,7 +80,7 @@ func (g generalizer) nameFor(c *call, before, value string) string {
 		return "LOCK_ID"
 	case c.family == "helm" && c.verb == "rollback" && isNumber(value):
 		return "REVISION"
-	case c.effect == install && (!fromProblem || symptomOf(g.problem) == missing), c.Name == "chmod" && len(value) <= 4 && isNumber(value):
+	case c.effect == install && (!fromProblem || symptomOf(g.problem) == missing), (c.Name == "chmod" || c.effect == choose && c.tool.reach == "" && c.operand(0) == "use") && len(value) <= 4 && isNumber(value):
 		return "" // the package, its version, or a mode
 	case c.family == "terraform" && cmdline.Among(strings.TrimPrefix(c.verb, "state "), "import rm mv taint untaint") && value == c.operand(0):
 		return "ADDRESS"

@@ -74,6 +74,7 @@ func remedies(f *step, deeds []deed) []deed {
 			companion = companion || scores[j] == best && scores[i] >= kindred &&
 				(other.family == d.family && other.verb != d.verb && (len(d.operands) == 0 || d.effect == install) || d.clearsCache() || other.step == d.step)
 		}
+		companion = companion || i+1 < len(deeds) && scores[i+1] == best && d.feeds(deeds[i+1])
 		if scores[i] == best || scores[i] >= evident || companion || scores[i] == fitting || scores[i] >= kindred && d.effect == edit && best < evident {
 			chosen = slices.DeleteFunc(chosen, func(earlier deed) bool { return earlier.text == d.text })
 			chosen = append(chosen, d)

@@ -139,6 +139,9 @@ func missingProgram(line string) string {
 	if _, name, ok := strings.Cut(line, "command not found: "); ok {
 		return name
 	}
+	if name := between(line, "exec: executable ", " not found"); name != "" {
+		return name // a cluster's credential plugin
+	}
 	if strings.HasPrefix(line, "Command '") && strings.Contains(line, "' not found") {
 		return between(line, "'", "'")
 	}
