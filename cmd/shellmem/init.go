@@ -20,6 +20,6 @@ func (c *initCmd) Run(console *ui.Console) error {
 	if c.Shell == "bash" {
 		hook = hooks.Bash
 	}
-	console.Printf("%s", hook)
-	return nil
+	_, err := console.Out.WriteString(hook)
+	return err
 }

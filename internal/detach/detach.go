@@ -5,6 +5,7 @@ package detach
 import (
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -18,7 +19,7 @@ func Save(env []string) error {
 	}
 	cmd := exec.Command(self, "save", "--background")
 	// A model command that starts a shell must not be recorded and saved in turn.
-	cmd.Env = append(env[:len(env):len(env)], "SHELLMEM_MODE=off")
+	cmd.Env = slices.Concat(env, []string{"SHELLMEM_MODE=off"})
 	cmd.Dir = "/"
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
