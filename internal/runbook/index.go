@@ -184,7 +184,8 @@ func (x *index) read(path string) map[string]segment {
 }
 
 func (x *index) write(path string) error {
-	var head, text []byte
+	var head []byte
+	texts := make([][]byte, len(x.segments))
 	for i := range x.segments {
 		s := &x.segments[i]
 		head = append(binary.AppendVarint(head, int64(len(s.path))), s.path...)
@@ -197,9 +198,9 @@ func (x *index) write(path string) error {
 		if err != nil {
 			return err
 		}
-		text = append(text, part...)
+		texts[i] = part
 	}
 	prefix := binary.LittleEndian.AppendUint32([]byte(indexMagic), uint32(len(head)))
 	prefix = binary.LittleEndian.AppendUint32(prefix, crc32.ChecksumIEEE(head))
-	return textfile.Write(path, slices.Concat(prefix, head, text))
+	return textfile.Write(path, slices.Concat(append([][]byte{prefix, head}, texts...)...))
 }
