@@ -59,7 +59,7 @@ func (s *scanner) substituted(name label) {
 	if !strings.Contains(before, "sed ") || !strings.HasSuffix(before[:strings.LastIndexByte(before, '/')+1], "s/") {
 		return
 	}
-	if end := s.until(name.end+1, "/\n"); chosen(s.text[name.end+1:end]) {
+	if end := s.until(name.end+1, "/\n"); chosen(s.text[name.end+1 : end]) {
 		s.accept(name, name.end+1, end)
 	}
 }
