@@ -15,6 +15,7 @@ import (
 
 	"shellmem/internal/control"
 	"shellmem/internal/home"
+	"shellmem/internal/privacy"
 	"shellmem/internal/process"
 	"shellmem/internal/project"
 	"shellmem/internal/session"
@@ -75,6 +76,7 @@ func (r *recorder) start() {
 	if outer, err := control.Here(os.Getenv, control.Request{Op: control.Nested, PID: r.tracker.shell.PID}); err == nil && outer.Encloses {
 		r.tracker.setOff(outer.Off)
 	}
+	go r.rehearse()
 	go r.tracker.run()
 	go r.events.run()
 	var err error
@@ -83,6 +85,20 @@ func (r *recorder) start() {
 		r.stop = func() {}
 		r.tracker.post(func() { r.tracker.setOff(true) })
 	}
+}
+
+// rehearse reads what the first prompt will most likely need, while the shell
+// is still starting. It writes nothing, since the real paths are not yet known.
+func (r *recorder) rehearse() {
+	defer survive(func(error) {})
+	h, err := home.Open(os.Getenv)
+	if err != nil || r.terminal.mode != ModePTY {
+		return
+	}
+	dir, _ := os.Getwd()
+	projects, _ := project.Open(h)
+	privacy.New(h).Judge("cd", dir)
+	r.tracker.shell.Advise(h).Greeting(projects, dir, "", 80)
 }
 
 func (r *recorder) answer(req control.Request) (reply control.Reply) {

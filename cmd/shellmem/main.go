@@ -1,5 +1,10 @@
 // Command shellmem gives the terminal a memory. This package parses the
 // command line, calls the package that does the work, and prints the result.
+//
+// Looking for a container's CPU limit would add to every start.
+//
+//go:debug containermaxprocs=0
+//go:debug updatemaxprocs=0
 package main
 
 import (
