@@ -63,7 +63,6 @@ func TestTheReadmesCommandsWork(t *testing.T) {
 			}
 		}
 		term.Close()
-		user.Quiet()
 	}
 }
 

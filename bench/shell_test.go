@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	shellRounds     = 21
+	shellRounds     = 15
 	commandsARound  = 40
 	throughputBytes = 10 << 20
 	// settling lets one setup's background work end before the next is timed.
@@ -48,7 +48,6 @@ func newSetup(b *testing.B, shell, name string) *setup {
 		s.user.Write("."+shell+"rc", hook+s.user.Read("."+shell+"rc")+hook)
 		s.user.Sh("cd project && shellmem task add 'rotate the key'")
 		s.user.Env = append(s.user.Env, "SHELLMEM_MODE="+mode)
-		b.Cleanup(s.user.Quiet)
 	case "Atuin":
 		equipWithAtuin(b, s.user, mode != "")
 		s.user.Write(".zshrc", `eval "$(atuin init zsh --disable-ai)"`+"\n"+s.user.Read(".zshrc"))

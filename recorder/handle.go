@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"shellmem/internal/privacy"
+	"shellmem/internal/process"
 	"shellmem/internal/session"
 	"shellmem/internal/ui"
 )
@@ -148,6 +149,7 @@ func (t *tracker) prompt(e event) {
 	}
 	if e.ask != "" {
 		t.terminal.reply(e.ask, t.greeting(&e))
+		t.greeted.Do(process.ShedCode) // most of what the first prompt needed is not needed again
 	}
 }
 

@@ -3,6 +3,7 @@ package recorder
 import (
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"shellmem/internal/session"
@@ -34,6 +35,7 @@ type tracker struct {
 	dir      string     // the shell's, which we follow
 	off      bool
 	editorAt time.Time // when to look for a line editor; zero for never
+	greeted  sync.Once
 	problem  error
 }
 

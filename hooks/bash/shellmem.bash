@@ -116,7 +116,7 @@ _shellmem_read_info() {
 _shellmem_exported() {
   local name
   for name; do
-    [[ -n ${!name-} && ${!name@a} == *x* ]] && fields+=("env=$name=${!name}")
+    [[ -v $name && ${!name@a} == *x* ]] && fields+=("env=$name=${!name}")
   done
 }
 
@@ -125,6 +125,7 @@ _shellmem_exported() {
 # read-write needs no reader, but would make a plain file if it were gone.
 _shellmem_room() {
   [[ -p $_shellmem_dir/events ]] || return
+  [[ $_shellmem_mode == pty ]] && return # a stopped relay has stopped the terminal anyway
   builtin read -rt 0 <>"$_shellmem_dir/events" || _shellmem_backlog=0
   ((_shellmem_backlog < 32000))
 }
@@ -183,8 +184,7 @@ _shellmem_entries() {
   _shellmem_room || return
   _shellmem_exported "${_shellmem_context[@]}"
   {
-    builtin printf '%s\0' '' '<' $$ "$@" "cwd=$PWD" "${fields[@]}"
-    builtin printf history=
+    builtin printf '\0%s' '<' $$ "$@" "cwd=$PWD" "${fields[@]}" history=
     ((_shellmem_new)) && HISTTIMEFORMAT=$'\x1f' builtin history "$_shellmem_new"
     builtin printf '\0>\0'
   } 1<>"$_shellmem_dir/events"

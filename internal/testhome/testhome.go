@@ -28,7 +28,9 @@ func New(t testing.TB) *Scratch {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &Scratch{Dir: dir, t: t, Env: Env(dir)}
+	s := &Scratch{Dir: dir, t: t, Env: Env(dir)}
+	t.Cleanup(s.Quiet) // a background save would write to the folder as it is removed
+	return s
 }
 
 // Env is a minimal environment for the given HOME.
