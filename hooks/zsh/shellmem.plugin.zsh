@@ -111,7 +111,7 @@ _shellmem_ask() {
   REPLY=
   _shellmem_send "$@" ask=$key || return
   while builtin sysread -i $_shellmem_replies -t $deadline chunk; do
-    _shellmem_deaf=
+    _shellmem_deaf= deadline=0.5
     [[ $chunk == *"$key "* ]] || continue
     REPLY=${${chunk#*"$key "}%%$'\n'*}
     return 0
