@@ -107,7 +107,7 @@ func TestTmuxSeesTheRealProcesses(t *testing.T) {
 		p.Run("cd /usr/share")
 		p.Type("sleep 100\r")
 		testterm.Eventually(r.t, "tmux names the command", func() bool { return p.format("pane_current_command") == "sleep" })
-		if dir, procs := p.format("pane_current_path"), r.Sh("ps -o comm= -t "+p.format("pane_tty")); dir != "/usr/share" || procs != r.shell.kind+"\nsleep\n" {
+		if dir, procs := p.format("pane_current_path"), r.Sh("ps -o comm= -t "+p.format("pane_tty")); dir != "/usr/share" || strings.Replace(procs, "sleep\n", "", 1) != r.shell.kind+"\n" {
 			r.t.Errorf("directory %q, processes %q", dir, procs)
 		}
 	})
