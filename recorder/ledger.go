@@ -125,7 +125,7 @@ func (l *ledger) registry() *project.Registry {
 
 // redacted returns the record as it may be stored, if it may.
 func (l *ledger) redacted(r session.Record) (session.Record, bool) {
-	r.Session, r.Context = l.id, maps.Clone(r.Context)
+	r.Session = l.id
 	r.Command = strings.ToValidUTF8(r.Command, "\uFFFD")
 	return r, l.filter.Apply(&r)
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"runtime/debug"
 	"strings"
+	"sync"
 
 	"shellmem/internal/cmdline"
 	"shellmem/internal/detach"
@@ -24,6 +25,9 @@ import (
 
 // version is set by the release build.
 var version = "dev"
+
+// openHome reads the configuration once, for the command and for the saves around it.
+var openHome = sync.OnceValues(func() (*home.Home, error) { return home.Open(os.Getenv) })
 
 func main() { os.Exit(run(os.Args[1:])) }
 
@@ -52,7 +56,7 @@ func run(args []string) int {
 	}
 	// Undo would take back that very save.
 	if cmdline.Among(args[0], "task remember memory project review about runbook stats") && command.Command() != "memory undo" {
-		if h, err := home.Open(os.Getenv); err == nil {
+		if h, err := openHome(); err == nil {
 			save.TypedNotes(h)
 		}
 	}
@@ -67,7 +71,7 @@ func catchUp(command string) {
 	if cmdline.Among(command, "save hook init doctor completion complete manual") {
 		return
 	}
-	if h, err := home.Open(os.Getenv); err == nil && save.Pending(h) {
+	if h, err := openHome(); err == nil && save.Pending(h) {
 		_ = detach.Save(os.Environ()) // the next command tries again
 	}
 }

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"os"
 	"reflect"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
-	"shellmem/internal/home"
 	"shellmem/internal/project"
 )
 
@@ -28,7 +26,7 @@ func newParser(command string) *kong.Kong {
 		kong.Description("A memory for the terminal: what you ran, what failed, what fixed it, and what is pending."),
 		kong.Vars{"version": "shellmem " + version},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-		kong.BindSingletonProvider(func() (*home.Home, error) { return home.Open(os.Getenv) }),
+		kong.BindSingletonProvider(openHome),
 		kong.BindSingletonProvider(project.Open),
 	)
 }
