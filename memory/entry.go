@@ -3,8 +3,8 @@ package memory
 import (
 	"strings"
 
+	"shellmem/internal/cmdline"
 	"shellmem/memory/page"
-	"shellmem/memory/wording"
 )
 
 // What callers get back from a [Book], so that they need not know the format behind it.
@@ -42,7 +42,7 @@ var Global = page.Global
 // ParsePriority reads "1", "P1", "red", "🔴" and the like. Anything else is zero.
 func ParsePriority(text string) Priority {
 	for i, names := range [...]string{"1 p1 red vermelho rojo", "2 p2 yellow amarelo amarillo", "3 p3 green verde"} {
-		if p := Priority(i + 1); text == p.Emoji() || wording.Among(strings.ToLower(text), names) {
+		if p := Priority(i + 1); text == p.Emoji() || cmdline.Among(strings.ToLower(text), names) {
 			return p
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"shellmem/internal/cmdline"
 	"shellmem/internal/project"
 	"shellmem/internal/session"
 	"shellmem/memory/page"
@@ -104,7 +105,7 @@ func (f *forgetter) besides() (failed error) {
 	var paths []string
 	for _, dir := range slices.Concat([]string{filepath.Join(f.home.Data("backups"), "memory"), f.home.Data("waiting")}, f.hostDirs()) {
 		failed = errors.Join(failed, filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
-			if err == nil && !d.IsDir() && wording.Among(filepath.Ext(path), ".md .base "+lastExtension) {
+			if err == nil && !d.IsDir() && cmdline.Among(filepath.Ext(path), ".md .base "+lastExtension) {
 				paths = append(paths, path)
 			} else if !errors.Is(err, fs.ErrNotExist) {
 				return err

@@ -11,11 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"shellmem/internal/cmdline"
 	"shellmem/internal/project"
 	"shellmem/internal/session"
 	"shellmem/internal/textfile"
 	"shellmem/memory/page"
-	"shellmem/memory/wording"
 )
 
 func TestANumberedFileIsMergedOnlyIfItIsACopy(t *testing.T) {
@@ -178,7 +178,7 @@ func TestNoHistoryOfEditsAndSyncsLosesALine(t *testing.T) {
 			case "sync":
 				x.sync(a, b, dice.IntN(2) == 0)
 			}
-			if later(); wording.Among(action, "note task both session type") {
+			if later(); cmdline.Among(action, "note task both session type") {
 				added = append(added, word)
 			}
 		}

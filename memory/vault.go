@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"shellmem/internal/cmdline"
 	"shellmem/internal/textfile"
 	"shellmem/memory/page"
-	"shellmem/memory/wording"
 )
 
 // ErrUnreachable means that archive.dir is not there now.
@@ -72,7 +72,7 @@ func (b *Book) reach() bool {
 // holdsMounts reports whether the folders in dir are, by custom, mount points.
 func holdsMounts(dir string) bool {
 	above := filepath.Dir(dir)
-	return dir == "/" || wording.Among(filepath.Base(dir), "mnt media Volumes mounts gvfs CloudStorage") || above == "/media" || above == "/run/media"
+	return dir == "/" || cmdline.Among(filepath.Base(dir), "mnt media Volumes mounts gvfs CloudStorage") || above == "/media" || above == "/run/media"
 }
 
 // deliver moves the waiting notes into the archive.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"shellmem/internal/cmdline"
 	"shellmem/memory/wording"
 )
 
@@ -76,7 +77,7 @@ func Folders(files, known []string) map[string]string {
 	}
 	for i := 0; i < len(queue) && i < patience && len(missing) > 0; i++ {
 		dir := queue[i]
-		if try(dir); !queued[dir] && dir != "/" && !wording.Among(filepath.Base(dir), ".git node_modules .cache .venv .terraform Library") && cutName(missing) {
+		if try(dir); !queued[dir] && dir != "/" && !cmdline.Among(filepath.Base(dir), ".git node_modules .cache .venv .terraform Library") && cutName(missing) {
 			queued[dir], queue = true, append(queue, subfolders(dir)...)
 		}
 	}

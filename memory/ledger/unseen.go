@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"shellmem/memory/page"
-	"shellmem/memory/wording"
 )
 
 // A line deleted in an editor has no tombstone until its machine next writes.
@@ -226,7 +225,7 @@ func (c comparison) onlyChange() []string {
 	}
 	for _, host := range c.hosts {
 		for key, e := range host {
-			if wording.Among(key[:1], page.KeyVersion+" "+page.KeySession) && !c.long.has[key] && (e.present() || e.at > shared) {
+			if (key[:1] == page.KeyVersion || key[:1] == page.KeySession) && !c.long.has[key] && (e.present() || e.at > shared) {
 				return nil // or a removal that both made
 			}
 		}

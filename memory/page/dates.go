@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"shellmem/internal/cmdline"
 	"shellmem/memory/wording"
 )
 
@@ -82,7 +83,7 @@ func arrange(n []int, month int, lang Language) (y, m, d int) {
 
 func monthNamed(word string) int {
 	for i, names := range [...]string{"jan ene", "feb fev", "mar", "apr abr", "may mai", "jun", "jul", "aug ago", "sep set", "oct out", "nov", "dec dez dic"} {
-		if wording.Among(word[:min(3, len(word))], names) {
+		if cmdline.Among(word[:min(3, len(word))], names) {
 			return i + 1
 		}
 	}
@@ -102,17 +103,17 @@ const (
 // ParseLifetime reads "30d", "2 weeks" or "perm".
 func ParseLifetime(text string) (Lifetime, bool) {
 	text = strings.ToLower(strings.TrimSpace(text))
-	if wording.Among(text, "perm permanent permanente") {
+	if cmdline.Among(text, "perm permanent permanente") {
 		return Permanent, true
 	}
 	unit := strings.TrimLeft(text, wording.Digits)
 	n, err := strconv.Atoi(text[:len(text)-len(unit)])
 	if unit = strings.TrimSpace(unit); err != nil || n < 1 || n > 36500 {
 		return Unsaid, false
-	} else if wording.Among(unit, "w week weeks semana semanas") {
+	} else if cmdline.Among(unit, "w week weeks semana semanas") {
 		return Lifetime(n * 7), true
 	}
-	return Lifetime(n), wording.Among(unit, "d day days dia dias día días")
+	return Lifetime(n), cmdline.Among(unit, "d day days dia dias día días")
 }
 
 func (l Lifetime) String() string {

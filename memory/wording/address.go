@@ -4,6 +4,8 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"shellmem/internal/cmdline"
 )
 
 // addressKind tells apart the addresses that one server may have at once.
@@ -47,7 +49,7 @@ func addressOf(word string) addressKind {
 	name, top, dotted := CutLast(host, ".")
 	switch {
 	case name == "" || strings.Trim(name, Digits+".") == "":
-	case dotted && Among(top, topDomains) && name[0] != '.' && (user == "" || strings.Contains(name, ".") || port != "" || isLogin(user)):
+	case dotted && cmdline.Among(top, topDomains) && name[0] != '.' && (user == "" || strings.Contains(name, ".") || port != "" || isLogin(user)):
 		return networkAddress // and not someone's mail
 	case !dotted && (len(port) > 1 && len(port) < 6 && strings.Trim(port, Digits) == "" && (len(port) > 3 || host == "localhost") || isLogin(user)):
 		return networkAddress
@@ -56,7 +58,7 @@ func addressOf(word string) addressKind {
 }
 
 func isLogin(user string) bool {
-	return Among(strings.TrimPrefix(user, "@"), "root admin ubuntu ec2-user ops deploy pi core git")
+	return cmdline.Among(strings.TrimPrefix(user, "@"), "root admin ubuntu ec2-user ops deploy pi core git")
 }
 
 // Server is what a reference says: which machine, and what kind of address.
@@ -70,7 +72,7 @@ func ServerIn(text string) Server {
 	words := strings.Fields(text)
 	kinds := make([]addressKind, len(words))
 	for i, word := range words {
-		if i == 0 || !Among(Fold(words[i-1]), "version versao v kernel release") {
+		if i == 0 || !cmdline.Among(Fold(words[i-1]), "version versao v kernel release") {
 			kinds[i] = addressOf(word)
 		}
 	}
@@ -82,7 +84,7 @@ func ServerIn(text string) Server {
 		return Server{}
 	}
 	name := func(words []string) string {
-		parts := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return Fold(word) == "" || Among(Fold(word), fillerWords) })
+		parts := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return Fold(word) == "" || cmdline.Among(Fold(word), fillerWords) })
 		// "server A" and "server B" differ by a word that is otherwise an article.
 		if i := slices.IndexFunc(words, func(w string) bool { return strings.TrimRight(w, ":") == "A" || strings.TrimRight(w, ":") == "E" }); i > 0 {
 			parts = append(parts, words[i])
@@ -92,7 +94,7 @@ func ServerIn(text string) Server {
 		return strings.Join(parts, " ")
 	}
 	// "db 10.0.0.1 (prod)" and "db 10.0.0.2 (staging)" are two servers.
-	qualifiers := slices.DeleteFunc(slices.Clone(words[at+1:]), func(word string) bool { return !Among(Fold(word), stageWords) })
+	qualifiers := slices.DeleteFunc(slices.Clone(words[at+1:]), func(word string) bool { return !cmdline.Among(Fold(word), stageWords) })
 	s := Server{name(words[:at]), kinds[at]}
 	if s.Name != "" {
 		s.Name = name(slices.Concat(words[:at], qualifiers))

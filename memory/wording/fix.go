@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"shellmem/internal/cmdline"
 )
 
 // SplitFix finds a problem and its solution in one sentence. Where the text is
@@ -33,7 +35,7 @@ func SplitFix(text string, known bool) (problem, solution string, ok bool) {
 	trouble := func() bool { return known || describesTrouble(problem) }
 	remedy := func(text string) bool {
 		verb, _, _ := strings.Cut(Fold(text[:min(len(text), 40)]), " ")
-		return Among(verb, remedyVerbs)
+		return cmdline.Among(verb, remedyVerbs)
 	}
 	if cut("→|=>|->") && (trouble() || remedy(solution)) || cut(solvedWords) && trouble() ||
 		opens("fixed|solved|resolved|resolvi|corrigi|arregle|solucione") && cut(" by | with | com | con |: ") {
@@ -85,7 +87,7 @@ func indexFold(text, part string) int {
 }
 
 func tidyProblem(text string) string {
-	if label, rest, ok := strings.Cut(text, ":"); ok && Among(Fold(label), "problem problema") {
+	if label, rest, ok := strings.Cut(text, ":"); ok && cmdline.Among(Fold(label), "problem problema") {
 		text = rest
 	}
 	for _, link := range []string{" is", " was", " and", " foi", " e", " se", " y", " fue", " I"} {

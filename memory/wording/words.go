@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"shellmem/internal/cmdline"
 )
 
 // Digits are those of ASCII, in order.
@@ -26,19 +28,9 @@ func Fold(text string) string {
 	}, norm.NFD.String(text))), " ")
 }
 
-// Among reports whether word is in a list parted by spaces.
-func Among(word, list string) bool {
-	for known := range strings.FieldsSeq(list) {
-		if known == word {
-			return true
-		}
-	}
-	return false
-}
-
 // HasWord reports whether any word of folded text is in the list.
 func HasWord(folded, list string) bool {
-	return slices.ContainsFunc(strings.Fields(folded), func(word string) bool { return Among(word, list) })
+	return slices.ContainsFunc(strings.Fields(folded), func(word string) bool { return cmdline.Among(word, list) })
 }
 
 // Gist is what two statements of one fact have in common.
