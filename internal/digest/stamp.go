@@ -4,10 +4,11 @@ import (
 	"encoding/binary"
 	"path/filepath"
 	"sync"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/sys/unix"
+
+	"shellmem/internal/stamp"
 )
 
 // unsettled is the stamp of sources that could change again without a sign.
@@ -54,26 +55,18 @@ func (s *stamper) close() {
 }
 
 // of returns a number that changes when any of the files does, and their size.
-func (s *stamper) of(paths []string) (stamp uint64, size int64) {
-	var room [256]byte
-	seen, settled := room[:0], true
+func (s *stamper) of(paths []string) (sum uint64, size int64) {
+	var room [64]byte
+	seen, allSettled := room[:0], true
 	for _, path := range paths {
 		var st unix.Stat_t
 		if s.stat(path, &st) != nil {
 			st = unix.Stat_t{}
 		}
-		// The time of change catches an edit whose modification time was put back.
-		for _, n := range [...]uint64{st.Ino, uint64(st.Size), uint64(st.Mtim.Nano()), uint64(st.Ctim.Nano())} {
-			seen = binary.LittleEndian.AppendUint64(seen, n)
-		}
-		// Some file systems count in whole seconds, and FAT in twos. The rest count
-		// in clock ticks, within which a folder can gain a file and keep its size.
-		if st.Ctim.Nsec == 0 || st.Mode&unix.S_IFMT == unix.S_IFDIR {
-			settled = settled && time.Since(time.Unix(st.Ctim.Unix())).Abs() > 3*time.Second
-		}
-		size += st.Size
+		one, settled := stamp.Of(&st)
+		seen, size, allSettled = binary.LittleEndian.AppendUint64(seen, one), size+st.Size, allSettled && settled
 	}
-	if !settled {
+	if !allSettled {
 		return unsettled, size
 	}
 	return xxhash.Sum64(seen), size

@@ -1,9 +1,9 @@
 package shelf
 
 import (
-	"encoding/binary"
 	"errors"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"shellmem/internal/parallel"
+	"shellmem/internal/stamp"
 	"shellmem/internal/store"
 )
 
@@ -26,12 +27,15 @@ func statAt(dir int, name, path string) (store.File, error) {
 	} else if st.Mode&unix.S_IFMT != unix.S_IFREG {
 		return store.File{}, &fs.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
 	}
-	// The time of change catches an edit whose modification time was put back.
-	buf := make([]byte, 0, 32)
-	for _, n := range [...]int64{int64(xxhash.Sum64String(path)), st.Size, st.Mtim.Nano(), st.Ctim.Nano()} {
-		buf = binary.LittleEndian.AppendUint64(buf, uint64(n))
+	return fileOf(path, &st), nil
+}
+
+func fileOf(path string, st *unix.Stat_t) store.File {
+	sum, settled := stamp.Of(st)
+	if !settled {
+		sum = rand.Uint64() // like no other, so the file is read again next time
 	}
-	return store.File{Path: path, Stamp: xxhash.Sum64(buf)}, nil
+	return store.File{Path: path, Stamp: sum ^ xxhash.Sum64String(path)}
 }
 
 // A Filter picks among the entries of a folder, whose path ends in a slash. It

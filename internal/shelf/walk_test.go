@@ -7,8 +7,12 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
 
 	"shellmem/internal/store"
+	"shellmem/internal/testhome"
 )
 
 func TestWalkAgreesWithStatOverManyFolders(t *testing.T) {
@@ -38,5 +42,26 @@ func TestWalkAgreesWithStatOverManyFolders(t *testing.T) {
 	slices.SortFunc(got, byPath)
 	if err != nil || len(got) != 300 || !slices.Equal(got, want) {
 		t.Errorf("walked %d files, want %d: %v", len(got), len(want), err)
+	}
+}
+
+func TestAFileThatCouldChangeWithinItsSecondIsNeverCurrent(t *testing.T) {
+	now := time.Now().Truncate(time.Second)
+	for _, c := range []struct {
+		name    string
+		changed time.Time
+		current bool
+	}{
+		{"whole seconds, just now", now, false},
+		{"whole seconds, a minute ago", now.Add(-time.Minute), true},
+		{"finer times, just now", now.Add(time.Millisecond), true},
+	} {
+		at := unix.NsecToTimespec(c.changed.UnixNano())
+		st := unix.Stat_t{Mode: unix.S_IFREG, Size: 10, Mtim: at, Ctim: at}
+		look := func() *Shelf { return &Shelf{Name: "notes", Files: []store.File{fileOf("/note.md", &st)}} }
+		h := testhome.New(t).Home()
+		if got := look().Current(h, map[string]store.ShelfInfo{"notes": {Stamp: look().stamp(h)}}); got != c.current {
+			t.Errorf("%s: current = %v", c.name, got)
+		}
 	}
 }
