@@ -37,7 +37,13 @@ func parse(console *ui.Console, args []string) (*kong.Context, error) {
 	}))
 	line, err := parser.Parse(wordsLast(parser.Model, args))
 	failed, ok := errors.AsType[*kong.ParseError](err)
-	if !ok {
+	if ok {
+		line = failed.Context
+	}
+	if flag := emptyName(line); flag != nil {
+		err = fmt.Errorf("--%s is empty\ngive it a value, or leave it out; if the value comes from a variable, that is not set", flag.Name)
+		return nil, withUsage(usageError{err}, named(line, args))
+	} else if !ok {
 		return line, err
 	}
 	command := named(failed.Context, args)
@@ -50,6 +56,17 @@ func parse(console *ui.Console, args []string) (*kong.Context, error) {
 		err = errors.New(strings.TrimPrefix(text, failed.Context.Selected().Path()+": "))
 	}
 	return nil, withUsage(usageError{err}, command)
+}
+
+// emptyName returns a flag that should name a project, a session or a record,
+// and was given nothing. Taken as absent, it would have the command act on others.
+func emptyName(line *kong.Context) *kong.Flag {
+	for i := 0; line != nil && i < len(line.Path); i++ {
+		if flag := line.Path[i].Flag; flag != nil && flag.Tag.Has("predictor") && line.FlagValue(flag) == "" {
+			return flag
+		}
+	}
+	return nil
 }
 
 // named is the command that args name: "task", and not the "task list" that it defaults to.
