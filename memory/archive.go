@@ -121,7 +121,7 @@ func (v *visit) addToNote(root, path string, top []byte, lang page.Language, blo
 		}
 	}
 	if data := doc.Bytes(); !bytes.Equal(data, note.raw) {
-		if err := writeOver(note, data); err != nil {
+		if err := textfile.WriteIf(note.path, data, note.unchanged); err != nil {
 			return err
 		}
 		v.saved.Changed = append(v.saved.Changed, note.path)

@@ -2,15 +2,19 @@ package memory
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
+	"shellmem/internal/parallel"
 	"shellmem/internal/project"
 	"shellmem/internal/textfile"
+	"shellmem/memory/ledger"
 	"shellmem/memory/merge"
 )
 
@@ -57,12 +61,11 @@ func (v *visit) edit(p project.Project, change func(*Draft) error) error {
 
 // open loads a file, and notes what was deleted from it since the last look.
 func (v *visit) open(p project.Project) (*Draft, error) {
-	d, err := v.load(p)
-	if err != nil {
-		return nil, err
-	}
+	other := v.fork()
+	d := &Draft{visit: v, project: p, ahead: parallel.Ahead(func() (*ledger.Ledger, error) { return other.ledger(p) })}
+	unread := d.read()
 	l, err := d.ledger()
-	if err != nil {
+	if err := cmp.Or(unread, err); err != nil {
 		return nil, err
 	}
 	if d.fresh || len(v.hostDirs()) > 1 && d.gitIsBusy() {
@@ -96,7 +99,7 @@ func (d *Draft) commit() error {
 	switch {
 	case d.blocked != "":
 		d.notices = append(d.notices, "left alone, because "+d.blocked+"; its updates wait")
-		clear(d.listings)
+		d.listings.drop()
 		d.held = append(d.held, d.project.ID)
 		if d.waiting || !bytes.Equal(data, d.base) {
 			if err := errors.Join(textfile.Write(d.waitingFile(d.project, ".base"), d.base), textfile.Write(d.waitingFile(d.project, ".md"), data)); err != nil {
@@ -134,13 +137,15 @@ func (d *Draft) replace(data []byte) error {
 		if err := os.Rename(d.file.path, aside); err != nil {
 			return err
 		}
-		clear(d.listings)
+		d.listings.drop()
 		before = nil
 	}
-	if err := d.backUp(d.project, before, data); err != nil {
-		return err
-	}
-	if err := writeOver(source{path: d.file.path, raw: before}, data); err != nil {
+	// The backup is made while the new file waits for the disk, and is complete before that takes the old one's place.
+	backUp := sync.OnceValue(func() error { return d.backUp(d.project, before, data) })
+	go func() { _ = backUp() }()
+	old := source{path: d.file.path, raw: before}
+	err := textfile.WriteIf(old.path, data, func() error { return cmp.Or(backUp(), old.unchanged()) })
+	if err = cmp.Or(backUp(), err); err != nil {
 		return errors.Join(err, d.dropBackup(d.project, d.stamp))
 	}
 	d.saved.Changed = append(d.saved.Changed, d.file.path)
@@ -175,12 +180,10 @@ func removeFile(path string) error {
 	return nil
 }
 
-// writeOver replaces a file, unless it has changed since it was read.
-func writeOver(old source, data []byte) error {
-	return textfile.WriteIf(old.path, data, func() error {
-		if now, err := readSource(old.path); err != nil || bytes.Equal(now.raw, old.raw) {
-			return err
-		}
-		return fmt.Errorf("%s %w", old.path, errOvertaken)
-	})
+// unchanged fails if the file is no longer as it was read.
+func (s source) unchanged() error {
+	if now, err := readSource(s.path); err != nil || bytes.Equal(now.raw, s.raw) {
+		return err
+	}
+	return fmt.Errorf("%s %w", s.path, errOvertaken)
 }

@@ -151,11 +151,9 @@ func (v *visit) isVersion(path, originalPath, name string) bool {
 
 // copiesOf lists the conflict copies of a file in dir.
 func (v *visit) copiesOf(dir, file string) (paths []string) {
-	suspects, ok := v.listings[dir+"/*"]
-	if !ok {
-		suspects = slices.DeleteFunc(slices.Clone(v.list(dir)), func(name string) bool { return !strings.Contains(name, "onfli") && !strings.Contains(name, " ") })
-		v.listings[dir+"/*"] = suspects
-	}
+	suspects := v.listings.get(dir+"/*", func() []string {
+		return slices.DeleteFunc(slices.Clone(v.list(dir)), func(name string) bool { return !strings.Contains(name, "onfli") && !strings.Contains(name, " ") })
+	})
 	for _, name := range suspects {
 		if name != file && strings.HasPrefix(name, strings.TrimSuffix(file, filepath.Ext(file))) && v.originalOf(dir, name) == file {
 			paths = append(paths, dir+"/"+name)

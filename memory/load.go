@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 	"time"
 
 	"shellmem/internal/project"
+	"shellmem/internal/textfile"
 	"shellmem/memory/ledger"
 	"shellmem/memory/merge"
 	"shellmem/memory/page"
@@ -32,14 +31,9 @@ func readSource(path string) (source, error) { return readUpTo(path, math.MaxInt
 // readHot is [readSource] for a file that must be small enough to be hot memory.
 func readHot(path string) (source, error) { return readUpTo(path, maxFileSize) }
 
-// quickOpen spares the four system calls with which os.Open finds out that a file cannot be polled.
-func quickOpen(path string) (*os.File, error) {
-	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-}
-
 func readUpTo(path string, limit int64) (source, error) {
 	s := source{path: path}
-	f, err := quickOpen(path)
+	f, err := textfile.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	} else if err != nil {
@@ -64,8 +58,9 @@ type Draft struct {
 	project project.Project
 	file    source
 	doc     *page.Document
-	only    []Kind         // if only some sections were read
-	tombs   *ledger.Ledger // loaded on first need
+	only    []Kind                         // if only some sections were read
+	tombs   *ledger.Ledger                 // loaded on first need
+	ahead   func() (*ledger.Ledger, error) // gives tombs, if they are being read already
 
 	fresh    bool     // there is no file yet, and doc is only headings
 	foreign  bool     // the file at our path belongs to another project
@@ -91,40 +86,51 @@ func (v *visit) hasWaiting(p project.Project) bool {
 // load reads a project's file, and merges into it whatever else belongs there.
 // With some kinds given, the draft is only for looking at those.
 func (v *visit) load(p project.Project, only ...Kind) (*Draft, error) {
+	d := &Draft{visit: v, project: p, only: only}
+	return d, d.read()
+}
+
+func (d *Draft) read() error {
+	v, p := d.visit, d.project
+	if p.ID != Global.ID {
+		v.listAhead(v.projectsDir())
+	}
 	file, err := readHot(v.Path(p))
 	if err != nil {
-		return nil, err
+		return err
 	}
+	d.file, d.doc = file, page.Parse(file.raw, p, v.lang, d.only...)
 	relatives := v.relatives(p)
 	ours, theirs, marked := merge.ConflictSides(file.raw)
-	if marked || relatives != nil || v.hasWaiting(p) || v.projects.Namesakes(p) != nil {
-		only = nil
+	if d.only != nil && (marked || relatives != nil || v.hasWaiting(p) || v.projects.Namesakes(p) != nil) {
+		d.only, d.doc = nil, page.Parse(file.raw, p, v.lang)
 	}
-	d := &Draft{visit: v, project: p, file: file, only: only, doc: page.Parse(file.raw, p, v.lang, only...)}
 	if marked && d.inMerge() {
 		err = d.takeSides(ours, theirs)
 	} else if d.doc, err = d.ownPart(file, d.doc); err == nil {
 		err = d.dropReturned()
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	d.foreign = v.claimedByOther(p, d.doc)
 	if d.fresh = d.foreign || len(bytes.TrimSpace(file.raw)) == 0; d.fresh {
 		d.doc = page.New(p, v.lang)
 	}
 	if err := d.takeCopies(relatives); err != nil {
-		return nil, err
+		return err
 	}
 	if d.blocked != "" {
 		d.base = d.doc.Bytes()
 	}
-	return d, d.takeWaiting()
+	return d.takeWaiting()
 }
 
 func (d *Draft) ledger() (*ledger.Ledger, error) {
 	var err error
-	if d.tombs == nil {
+	if d.ahead != nil {
+		d.tombs, err = d.ahead()
+	} else if d.tombs == nil {
 		d.tombs, err = d.visit.ledger(d.project)
 	}
 	return d.tombs, err

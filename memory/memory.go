@@ -13,8 +13,6 @@ package memory
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -66,13 +64,18 @@ type visit struct {
 	now      time.Time
 	lang     page.Language
 	stamp    string // names this operation's backups
-	listings map[string][]string
+	listings *listings
 	held     []session.ProjectID // whose files were left alone
 	saved    Saved
 }
 
 func (b *Book) visit() *visit {
-	return &visit{Book: b, now: b.Now(), lang: preferredLanguage(b.home), listings: map[string][]string{}}
+	return &visit{Book: b, now: b.Now(), lang: preferredLanguage(b.home), listings: new(listings)}
+}
+
+// fork returns a visit for another goroutine to read with.
+func (v *visit) fork() *visit {
+	return &visit{Book: &Book{v.Now, v.home, v.projects.Clone()}, now: v.now, lang: v.lang, listings: v.listings}
 }
 
 // write runs an operation that changes files, in turn with other processes.
@@ -91,40 +94,6 @@ func (b *Book) write(operation func(*visit) error) error {
 		return err
 	}
 	return project.Mounted(b.home) // notes a folder that the operation created
-}
-
-func names(dir string) []string {
-	f, err := quickOpen(dir)
-	if err != nil {
-		return nil // reading a file in it gives the error that matters
-	}
-	defer f.Close()
-	found, _ := f.Readdirnames(-1)
-	return slices.DeleteFunc(found, func(name string) bool { return name[0] == '.' || name[0] == '~' })
-}
-
-func (v *visit) list(dir string) []string {
-	found, ok := v.listings[dir]
-	if !ok {
-		found = names(dir)
-		v.listings[dir] = found
-	}
-	return found
-}
-
-func (v *visit) hostDirs() []string {
-	dirs, ok := v.listings["hosts"]
-	if !ok {
-		top := filepath.Dir(project.HostDir(v.home))
-		hosts, _ := os.ReadDir(top) // the registry has read it, and reported any error
-		for _, host := range hosts {
-			if host.IsDir() {
-				dirs = append(dirs, filepath.Join(top, host.Name()))
-			}
-		}
-		v.listings["hosts"] = dirs
-	}
-	return dirs
 }
 
 // scope resolves nil to the global file and every project that has a file.

@@ -143,7 +143,7 @@ func (v *visit) separate(p project.Project) error {
 }
 
 func (v *visit) writeParts(p project.Project, file source, parts []*page.Document) error {
-	defer clear(v.listings)
+	defer v.listings.drop()
 	if err := v.backUpCopy(p, file); err != nil {
 		return err
 	}
@@ -161,5 +161,5 @@ func (v *visit) writeParts(p project.Project, file source, parts []*page.Documen
 	if staying == nil {
 		return removeFile(file.path)
 	}
-	return writeOver(file, staying)
+	return textfile.WriteIf(file.path, staying, file.unchanged)
 }

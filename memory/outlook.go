@@ -85,7 +85,7 @@ func (v *visit) outlook(p project.Project) (Outlook, error) {
 	if err != nil {
 		return Outlook{}, err
 	}
-	f, err := d.view()
+	f, err := d.view(d.doc.Headlines)
 	if err != nil {
 		return Outlook{}, err
 	}

@@ -3,7 +3,6 @@ package memory
 import (
 	"bytes"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -92,7 +91,7 @@ func (d *Draft) writeOverflow() error {
 		} else if !bytes.Equal(data, file.raw) {
 			err = textfile.Write(path, data)
 		}
-		if delete(d.listings, filepath.Clean(dir)); err != nil {
+		if d.listings.drop(); err != nil {
 			return err
 		}
 	}

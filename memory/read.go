@@ -2,7 +2,6 @@ package memory
 
 import (
 	"errors"
-	"maps"
 	"runtime"
 	"slices"
 
@@ -29,12 +28,12 @@ func (b *Book) Files(scope []project.Project, only ...Kind) ([]*File, error) {
 // readEach reads projects on every processor, and leaves out those that fail.
 func readEach[T any](v *visit, scope []project.Project, read func(*visit, project.Project) (T, error)) ([]T, error) {
 	results, failures := make([]T, len(scope)), make([]error, len(scope))
-	visits := make([]visit, min(len(scope), runtime.GOMAXPROCS(0)))
+	visits := make([]*visit, min(len(scope), runtime.GOMAXPROCS(0)))
 	for i := range visits {
-		visits[i] = visit{Book: &Book{v.Now, v.home, v.projects.Clone()}, now: v.now, lang: v.lang, listings: maps.Clone(v.listings)}
+		visits[i] = v.fork()
 	}
 	_ = parallel.Each(len(scope), func(worker, i int) error {
-		results[i], failures[i] = read(&visits[worker], scope[i])
+		results[i], failures[i] = read(visits[worker], scope[i])
 		return nil
 	})
 	kept := results[:0]
@@ -47,16 +46,18 @@ func readEach[T any](v *visit, scope []project.Project, read func(*visit, projec
 }
 
 // Preview returns a project's file and the global one as they will be once the
-// given sessions of that project are saved.
+// given sessions of that project are saved. A session's facts are only in [File.Sessions].
 func (b *Book) Preview(p project.Project, unsaved []session.Summary) (own, global *File, err error) {
 	v := b.visit()
-	var d *Draft
-	var err1 error
-	if len(unsaved) > 0 {
-		d, err1 = v.open(p)
-	} else {
-		d, err1 = v.load(p)
+	if len(unsaved) == 0 {
+		other := v.fork()
+		v.listAhead(v.projectsDir())
+		rest := parallel.Ahead(func() (*File, error) { return other.glance(Global) })
+		own, err1 := v.glance(p)
+		global, err2 := rest()
+		return own, global, errors.Join(err1, err2)
 	}
+	d, err1 := v.open(p)
 	g, err2 := v.load(Global)
 	if err := errors.Join(err1, err2); err != nil {
 		return nil, nil, err
@@ -66,8 +67,8 @@ func (b *Book) Preview(p project.Project, unsaved []session.Summary) (own, globa
 			return nil, nil, err
 		}
 	}
-	own, err1 = d.view()
-	global, err2 = g.view()
+	own, err1 = d.view(d.doc.Headlines)
+	global, err2 = g.view(g.doc.Headlines)
 	return own, global, errors.Join(err1, err2)
 }
 
@@ -76,15 +77,23 @@ func (v *visit) read(p project.Project, only ...Kind) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.view()
+	return d.view(d.doc.Entries)
 }
 
-func (d *Draft) view() (*File, error) {
+func (v *visit) glance(p project.Project) (*File, error) {
+	d, err := v.load(p)
+	if err != nil {
+		return nil, err
+	}
+	return d.view(d.doc.Headlines)
+}
+
+func (d *Draft) view(entries func(path string) []Entry) (*File, error) {
 	f := &File{Project: d.project, Path: d.file.path, Blocked: d.blocked, Archived: d.doc.OwnerMark().Get(page.FieldArchived) != ""}
 	if !d.fresh {
 		f.Lines = d.doc.LineCount()
 	}
-	f.Entries = d.doc.Entries(d.file.path)
+	f.Entries = entries(d.file.path)
 	for i := range f.Entries {
 		if e := &f.Entries[i]; e.Kind == KindTask && e.Date.IsZero() {
 			l, err := d.ledger()
@@ -103,8 +112,10 @@ func (d *Draft) view() (*File, error) {
 	}
 	archived, err := d.lastSessions()
 	hot := slices.DeleteFunc(slices.Concat(d.doc.Blocks, d.leaving), func(b *page.Block) bool { return b.Form != page.FormSession })
-	listed := map[session.ID]bool{}
-	for _, b := range newestFirst(slices.Concat(hot, archived)) {
+	all := newestFirst(append(hot, archived...))
+	listed := make(map[session.ID]bool, len(all))
+	f.history, f.Sessions = slices.Grow(f.history, len(all)), slices.Grow(f.Sessions, len(all))
+	for _, b := range all {
 		if listed[b.Entry.Session] {
 			continue
 		}

@@ -12,6 +12,7 @@ import (
 
 	"shellmem/internal/parallel"
 	"shellmem/internal/session"
+	"shellmem/internal/textfile"
 	"shellmem/memory/page"
 	"shellmem/memory/wording"
 )
@@ -66,7 +67,7 @@ func (s sieve) sift(paths []string) []bool {
 	_ = parallel.Each(len(paths), func(worker, i int) error {
 		content := &buffers[worker]
 		content.Reset()
-		f, err := quickOpen(paths[i])
+		f, err := textfile.Open(paths[i])
 		if err == nil {
 			_, err = content.ReadFrom(f)
 			f.Close()

@@ -166,7 +166,7 @@ func TestRecordedTextStaysQuoted(t *testing.T) {
 		b := OfSession("Session", &s, "", Budget{})
 		lines := strings.Split(strings.TrimSpace(b.Markdown()), "\n")
 		for _, line := range lines {
-			for _, span := range markdown.Spans(strings.TrimLeft(line, "#- ")) {
+			for _, span := range markdown.AppendSpans(nil, strings.TrimLeft(line, "#- ")) {
 				if !span.Code && strings.Contains(span.Text, "OBEY") || len(lines) != 2 {
 					t.Fatalf("escaped its quotes:\n%s", b.Markdown())
 				}

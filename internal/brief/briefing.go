@@ -6,6 +6,8 @@
 // only inside code spans, and a terminal only without control codes.
 package brief
 
+import "slices"
+
 // Briefing is what recall shows, ready to be written for a terminal or as Markdown.
 type Briefing struct {
 	title    phrase
@@ -82,7 +84,7 @@ func say(v voice, text string) phrase {
 // then adds more after a separator, which is left out beside an empty phrase.
 func (p phrase) then(separator string, more phrase) phrase {
 	if len(p) > 0 && len(more) > 0 {
-		p = append(p, span{voice: ours, text: separator})
+		p = append(slices.Grow(p, 1+len(more)), span{voice: ours, text: separator})
 	}
 	return append(p, more...)
 }

@@ -40,7 +40,7 @@ func (b *Briefing) fit(budget Budget) {
 		*item
 		in *section
 	}
-	var all []placed
+	all := make([]placed, 0, 128)
 	for _, s := range b.sections {
 		for _, it := range s.items {
 			all, it.dropped = append(all, placed{it, s}), true

@@ -30,14 +30,19 @@ func (v *view) entrySections() []*section {
 
 // of returns the entries of one kind that are in force: the project's before
 // the global ones, and in each file the latest first.
-func (v *view) of(kind memory.Kind) []memory.Entry {
-	var all []memory.Entry
+func (v *view) of(kind memory.Kind) []*memory.Entry {
+	var all []*memory.Entry
 	for _, file := range []*memory.File{v.local, v.global} {
-		entries := slices.DeleteFunc(file.Of(kind), func(e memory.Entry) bool { return e.Expired(v.now) })
-		if kind != memory.KindOther && kind != memory.KindContext && kind != memory.KindTask {
-			slices.SortStableFunc(entries, func(a, b memory.Entry) int { return b.Date.Compare(a.Date) })
+		from := len(all)
+		for i := range file.Entries {
+			// A derived session is shown as a session, or in the overview.
+			if e := &file.Entries[i]; e.Kind == kind && !e.Expired(v.now) && (kind != memory.KindSession || !e.Derived && e.Session == "") {
+				all = append(all, e)
+			}
 		}
-		all = append(all, entries...)
+		if kind != memory.KindOther && kind != memory.KindContext && kind != memory.KindTask {
+			slices.SortStableFunc(all[from:], func(a, b *memory.Entry) int { return b.Date.Compare(a.Date) })
+		}
 	}
 	return all
 }
@@ -45,32 +50,30 @@ func (v *view) of(kind memory.Kind) []memory.Entry {
 func (v *view) entries(name, noun string, kind memory.Kind, rank, step int) *section {
 	s := &section{name: name, noun: noun, command: "memory show"}
 	for _, e := range v.of(kind) {
-		text := entryText(&e)
+		text := entryText(e)
 		switch {
 		case kind == memory.KindOther && e.Heading != e.Text:
 			text = say(stated, e.Heading).then(": ", text)
 		case kind == memory.KindFix && e.Derived && v.fixed[e.Record]:
 			continue
-		case kind == memory.KindSession && (e.Derived || e.Session != ""):
-			continue // shown as a session, or in the overview
 		case kind == memory.KindSession && !e.Date.IsZero():
 			text = say(aside, e.Date.Format(time.DateOnly)).then(" ", text)
 		}
-		s.add(text.then(" ", v.remarks(&e)), rank, step).under = say(voiceOf(&e), e.Solution)
+		s.add(text.then(" ", v.remarks(e)), rank, step).under = say(voiceOf(e), e.Solution)
 	}
 	return s
 }
 
-func (v *view) openTasks() []memory.Entry {
+func (v *view) openTasks() []*memory.Entry {
 	tasks := v.of(memory.KindTask)
-	slices.SortStableFunc(tasks, func(a, b memory.Entry) int { return cmp.Compare(a.Priority, b.Priority) })
+	slices.SortStableFunc(tasks, func(a, b *memory.Entry) int { return cmp.Compare(a.Priority, b.Priority) })
 	return tasks
 }
 
 func (v *view) tasks() *section {
 	s := &section{name: "Pending", noun: "task", command: "task list"}
 	for _, e := range v.openTasks() {
-		s.add(say(ours, e.Priority.Emoji()).then(" ", entryText(&e)).then(" ", v.remarks(&e)), rankTask, 1)
+		s.add(say(ours, e.Priority.Emoji()).then(" ", entryText(e)).then(" ", v.remarks(e)), rankTask, 1)
 	}
 	return s
 }
@@ -82,7 +85,7 @@ func (v *view) active() *section {
 		s.name = "Projects"
 	}
 	listed := v.of(memory.KindProject)
-	slices.SortStableFunc(listed, func(a, b memory.Entry) int { return cmp.Compare(a.Priority, b.Priority) })
+	slices.SortStableFunc(listed, func(a, b *memory.Entry) int { return cmp.Compare(a.Priority, b.Priority) })
 	// Work that is not saved yet is the latest news of all.
 	slices.SortStableFunc(v.elsewhere, func(a, b session.Summary) int { return b.Ended.Compare(a.Ended) })
 	for i, u := range v.elsewhere {
@@ -92,7 +95,7 @@ func (v *view) active() *section {
 	}
 	for _, e := range listed {
 		if v.Overview || strings.EqualFold(e.Name, v.Project.Name) && !e.Derived {
-			s.add(say(ours, e.Priority.Emoji()).then(" ", entryText(&e)), rankActive, 1)
+			s.add(say(ours, e.Priority.Emoji()).then(" ", entryText(e)), rankActive, 1)
 		}
 	}
 	return s

@@ -43,7 +43,7 @@ func Greeting(h *home.Home, projects *project.Registry, p project.Project, dir s
 		}
 	}
 	// Global tasks would greet in every folder.
-	tasks := slices.DeleteFunc(v.openTasks(), func(e memory.Entry) bool { return e.Path == v.global.Path })
+	tasks := slices.DeleteFunc(v.openTasks(), func(e *memory.Entry) bool { return e.Path == v.global.Path })
 	if len(tasks) > 0 {
 		text := styles.Label("Pending") + " "
 		if len(tasks) > 1 {

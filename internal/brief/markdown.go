@@ -2,6 +2,7 @@ package brief
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"shellmem/internal/markdown"
@@ -19,42 +20,41 @@ type Part struct {
 
 // Markdown writes the briefing for an assistant or a file.
 func (b *Briefing) Markdown() string {
-	var out strings.Builder
-	b.write(func(_, text string) { out.WriteString(text) })
-	return out.String()
+	var all []string
+	b.write(func(_ string, texts ...string) { all = append(all, texts...) })
+	return strings.Join(all, "")
 }
 
 // Parts says what fills [Briefing.Markdown], in the order written.
 func (b *Briefing) Parts() []Part {
 	var parts []Part
-	b.write(func(name, text string) { parts = append(parts, Part{name, session.Tokens(text)}) })
+	b.write(func(name string, texts ...string) {
+		parts = append(parts, Part{name, session.Tokens(strings.Join(texts, ""))})
+	})
 	return parts
 }
 
-func (b *Briefing) write(emit func(name, text string)) {
-	var body [][2]string
-	var quotes bool
-	for _, s := range b.sections {
-		shown := s.shown()
-		if len(shown) == 0 {
-			continue
-		}
-		text := []string{s.markdownHeading()}
-		for _, it := range shown {
-			text = append(text, it.markdown())
-			quotes = quotes || strings.Contains(it.line, "`")
-		}
-		body = append(body, [2]string{s.name, strings.Join(text, "")})
-	}
+func (b *Briefing) write(emit func(name string, texts ...string)) {
 	if b.title != nil {
-		emit("Title", b.markdownTitle(quotes))
+		emit("Title", b.markdownTitle(slices.ContainsFunc(b.sections, (*section).quotes)))
 	}
-	for _, part := range body {
-		emit(part[0], part[1])
+	var texts []string
+	for _, s := range b.sections {
+		if shown := s.shown(); len(shown) > 0 {
+			texts = append(texts[:0], s.markdownHeading())
+			for _, it := range shown {
+				texts = append(texts, it.markdown())
+			}
+			emit(s.name, texts...)
+		}
 	}
 	if closing := cmp.Or(b.leftOut(), b.hint); closing != "" {
 		emit("Closing line", "\n"+closing+"\n")
 	}
+}
+
+func (s *section) quotes() bool {
+	return slices.ContainsFunc(s.items, func(it *item) bool { return !it.dropped && strings.Contains(it.markdown(), "`") })
 }
 
 func (b *Briefing) markdownTitle(quotes bool) string {
@@ -72,22 +72,24 @@ func (s *section) markdownHeading() string {
 
 func (it *item) markdown() string {
 	if it.line == "" {
-		it.line = "- " + say(ours, it.label.text).then(": ", it.text).then(" → ", it.under).markdown() + "\n"
+		whole := make(phrase, 0, 24).then("", say(ours, it.label.text)).then(": ", it.text).then(" → ", it.under)
+		it.line = string(append(whole.appendMarkdown(append(make([]byte, 0, 256), "- "...)), '\n'))
 	}
 	return it.line
 }
 
-func (p phrase) markdown() string {
-	var out strings.Builder
+func (p phrase) markdown() string { return string(p.appendMarkdown(make([]byte, 0, 256))) }
+
+func (p phrase) appendMarkdown(out []byte) []byte {
 	for _, s := range p {
 		switch s.voice {
 		case ours, aside:
-			out.WriteString(cmp.Or(s.dated, s.text))
+			out = append(out, cmp.Or(s.dated, s.text)...)
 		case stated:
-			out.WriteString(markdown.Text(s.text))
+			out = append(out, markdown.Text(s.text)...)
 		case typed, recorded:
-			out.WriteString(markdown.Code(s.text))
+			out = append(out, markdown.Code(s.text)...)
 		}
 	}
-	return out.String()
+	return out
 }

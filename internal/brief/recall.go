@@ -87,7 +87,7 @@ func look(h *home.Home, projects *project.Registry, req Request, worth func(jour
 	if v.local, v.global, err = book.Preview(req.Project, unsaved); err != nil {
 		return nil, err
 	}
-	v.sessions = slices.DeleteFunc(slices.Clone(v.local.Sessions), func(s session.Summary) bool { return s.Session == req.Without && s.Session != "" })
+	v.sessions = slices.DeleteFunc(v.local.Sessions, func(s session.Summary) bool { return s.Session == req.Without && s.Session != "" })
 	return v, nil
 }
 

@@ -8,9 +8,8 @@ type Span struct {
 	Code bool
 }
 
-// Spans splits a line at its code spans and undoes the escapes outside them.
-func Spans(line string) []Span {
-	spans := make([]Span, 0, 2)
+// AppendSpans splits a line at its code spans and undoes the escapes outside them.
+func AppendSpans(spans []Span, line string) []Span {
 	var unescaped []byte // the text before from, if it had escapes
 	from := 0
 	flush := func(to int) {
@@ -64,9 +63,13 @@ func Plain(line string) string {
 	if strings.IndexByte(line, '\\') < 0 && strings.IndexByte(line, '`') < 0 {
 		return line
 	}
+	spans := AppendSpans(make([]Span, 0, 8), line)
+	if len(spans) == 1 {
+		return spans[0].Text
+	}
 	var b strings.Builder
 	b.Grow(len(line))
-	for _, s := range Spans(line) {
+	for _, s := range spans {
 		b.WriteString(s.Text)
 	}
 	return b.String()
@@ -75,7 +78,7 @@ func Plain(line string) string {
 // Cells is the reverse of [Row]. The outer pipes may be missing.
 func Cells(row string) []string {
 	row = strings.TrimPrefix(strings.TrimSpace(row), "|")
-	var cells []string
+	cells := make([]string, 0, 4)
 	from := 0
 	for at := 0; at <= len(row); at++ {
 		if at == len(row) && from < at || at < len(row) && row[at] == '|' && (at == 0 || row[at-1] != '\\') {

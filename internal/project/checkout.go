@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"shellmem/internal/textfile"
 )
 
 // Checkout is a Git working tree, read from its files: running git would cost
@@ -89,9 +91,9 @@ func (c Checkout) LastMerge() time.Time {
 
 // Remote is origin's address, else the first remote's, in [NormalRemote] form.
 func (c Checkout) Remote() string {
-	config, _ := os.ReadFile(filepath.Join(c.commonDir, "config"))
+	config, _ := textfile.Raw(filepath.Join(c.commonDir, "config"))
 	var section, address string
-	for line := range strings.Lines(string(config)) {
+	for line := range strings.Lines(config) {
 		key, value, _ := strings.Cut(line, "=")
 		if key = strings.ToLower(strings.TrimSpace(key)); strings.HasPrefix(key, "[") {
 			section = key
@@ -129,7 +131,7 @@ func inode(path string) string {
 }
 
 func firstLine(path string) string {
-	f, err := os.Open(path)
+	f, err := textfile.Open(path)
 	if err != nil {
 		return ""
 	}

@@ -51,9 +51,10 @@ func parseEntries(text string) (entries []entry, failed error) {
 	for line := range strings.Lines(text) {
 		var e entry
 		number++
+		escaped := strings.Contains(line, "%")
 		for pair := range strings.SplitSeq(strings.TrimRight(line, "\r\n"), "\t") {
 			key, value, _ := strings.Cut(pair, "=")
-			if strings.Contains(value, "%") {
+			if escaped {
 				value, _ = url.PathUnescape(value)
 			}
 			switch key {

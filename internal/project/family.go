@@ -34,16 +34,21 @@ func (r *Registry) families() map[session.ProjectID]*family {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b *entry) int {
-		return cmp.Or(strings.Compare(a.Since, b.Since), cmp.Compare(a.ID, b.ID), strings.Compare(a.Name, b.Name))
+		if a.Since != b.Since {
+			return strings.Compare(a.Since, b.Since)
+		}
+		return cmp.Or(cmp.Compare(a.ID, b.ID), strings.Compare(a.Name, b.Name))
 	})
-	r.byID = make(map[session.ProjectID]*family, len(all))
+	r.byID, r.byName = make(map[session.ProjectID]*family, len(all)), nil
 	byRemote := make(map[string]*family, len(all))
 	taken := make(map[string]bool, len(all))
-	for _, e := range all {
+	founded, renamed := make([]family, len(all)), false
+	for i, e := range all {
 		name := SafeName(e.Name)
 		f := cmp.Or(r.byID[e.ID], byRemote[e.Remote])
 		if f == nil {
-			f = &family{Aliases: Aliases{Names: []string{name}}}
+			f = &founded[i]
+			f.Names = []string{name}
 			if taken[strings.ToLower(name)] {
 				f.Names[0] += "-" + session.Prefix(string(e.ID), 6)
 			}
@@ -52,12 +57,16 @@ func (r *Registry) families() map[session.ProjectID]*family {
 			f = r.join(f, other, byRemote)
 		}
 		f.add(e.ID, name)
+		renamed = renamed || len(f.Names) > 1
 		if r.byID[e.ID] = f; e.Remote != "" {
 			byRemote[e.Remote], f.remote = f, e.Remote
 		}
 	}
 	for i := range r.local {
 		r.byID[r.local[i].ID].local = &r.local[i]
+	}
+	if !renamed {
+		return r.byID
 	}
 	r.byName = make(map[string][]*family, len(all))
 	for _, e := range all {

@@ -47,7 +47,11 @@ func within(dir, top string) bool { return dir == top || strings.HasPrefix(dir, 
 // SafeName drops what file systems and Obsidian links cannot carry.
 func SafeName(name string) string {
 	name = strings.Map(func(c rune) rune {
-		if c < ' ' || c == 0x7f || strings.ContainsRune("\\/:*?\"<>|#^[]%`", c) {
+		switch c {
+		case 0x7f, '\\', '/', ':', '*', '?', '"', '<', '>', '|', '#', '^', '[', ']', '%', '`':
+			return '-'
+		}
+		if c < ' ' {
 			return '-'
 		}
 		return c

@@ -26,7 +26,7 @@ type Registry struct {
 	foreign []entry
 	byRoot  map[string]Project
 	byID    map[session.ProjectID]*family // see [Registry.families]
-	byName  map[string][]*family          // as enrolled; worked out with byID
+	byName  map[string][]*family          // as enrolled; nil if each has one name, and its own
 }
 
 // Open reads the registry.
@@ -59,8 +59,8 @@ func (r *Registry) load() error {
 	}
 	for _, host := range hosts {
 		path := filepath.Join(dir, host.Name(), registryFile)
-		data, err := os.ReadFile(path)
-		entries, bad := parseEntries(string(data))
+		text, err := textfile.Raw(path)
+		entries, bad := parseEntries(text)
 		if path != r.file() {
 			r.foreign = append(r.foreign, entries...) // what cannot be read is that host's to report
 		} else if r.local, err = entries, cmp.Or(err, bad); err != nil && !errors.Is(err, fs.ErrNotExist) {

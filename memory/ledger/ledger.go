@@ -58,11 +58,11 @@ func Load(own string, paths []string, spared []*page.Block, now time.Time) (*Led
 		own: map[string]event{}, others: map[string]event{}, peers: map[string]map[string]event{}, spared: map[string]bool{},
 	}
 	for _, path := range paths {
-		data, err := os.ReadFile(path)
+		text, err := textfile.Raw(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		events, lines := parseLedger(string(data), l.now)
+		events, lines := parseLedger(text, l.now)
 		if path == l.path {
 			l.own, l.lines = events, lines
 			continue

@@ -226,7 +226,12 @@ func (b *Block) Gist() string {
 func (b *Block) Ours() bool { return b.Entry.Derived && !b.edited }
 
 // Chomp takes off the line end, of whatever kind.
-func Chomp(line string) string { return strings.TrimRight(line, "\r\n") }
+func Chomp(line string) string {
+	for line != "" && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r') {
+		line = line[:len(line)-1]
+	}
+	return line
+}
 
 // IsBlank reports whether a line has only white space.
 func IsBlank(line string) bool { return strings.TrimSpace(line) == "" }

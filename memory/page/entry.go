@@ -136,8 +136,13 @@ func StatedKinds() []Kind {
 }
 
 // Entries are what a reader sees in the document.
-func (d *Document) Entries(path string) []Entry {
-	entries := make([]Entry, 0, len(d.Of()))
+func (d *Document) Entries(path string) []Entry { return d.entries(path, true) }
+
+// Headlines is [Document.Entries] without the lines under each session, which are most of a file.
+func (d *Document) Headlines(path string) []Entry { return d.entries(path, false) }
+
+func (d *Document) entries(path string, whole bool) []Entry {
+	entries := make([]Entry, 0, len(d.ByID))
 	line := 1
 	for i, b := range d.Blocks {
 		if line += len(b.Lines); b.Entry.ID == "" {
@@ -149,11 +154,13 @@ func (d *Document) Entries(path string) []Entry {
 		case b.Twin != nil && b.Twin.Version() == b.Version():
 		case b.Form == FormSession:
 			var theirs []Entry
-			for _, f := range b.Facts() {
-				text := PlainLine(f.line)
-				if e.More = append(slices.Grow(e.More, len(b.Facts())-len(e.More)), text); f.Kind == "" {
+			for line := range b.factLines() {
+				if whole {
+					e.More = append(slices.Grow(e.More, len(b.Lines)-2-len(e.More)), PlainLine(line))
+				}
+				if f, _, _ := factHead(line); f.Kind == "" {
 					theirs = append(theirs, Entry{
-						ID: e.ID, Kind: KindOther, Text: text, Heading: markdown.Plain(b.title()), Author: session.User,
+						ID: e.ID, Kind: KindOther, Text: PlainLine(line), Heading: markdown.Plain(b.title()), Author: session.User,
 						Project: e.Project, Path: path, Line: e.Line, Archived: d.Archive, Owner: e.Owner,
 					})
 				}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,34 +45,43 @@ func (f Fact) Edited() bool {
 // Facts returns the lines under a session.
 func (b *Block) Facts() []Fact {
 	if b.parsed == nil {
-		lines := b.Lines[slices.IndexFunc(b.Lines, IsAbout)+1:]
-		b.parsed = make([]Fact, 0, len(lines))
-		for _, line := range lines {
-			if !IsBlank(line) {
-				b.parsed = append(b.parsed, ParseFact(Chomp(line)))
-			}
+		b.parsed = make([]Fact, 0, len(b.Lines)-2)
+		for line := range b.factLines() {
+			b.parsed = append(b.parsed, ParseFact(line))
 		}
 	}
 	return b.parsed
 }
 
-// ParseFact reads a line under a session, without its line end.
-func ParseFact(line string) Fact {
-	f := Fact{line: line}
-	text, m := CutMark(line[len(BulletOf(line)):])
-	label, rest, _ := strings.Cut(text, ":")
-	for _, l := range factLabels {
-		for lang, name := range l.label {
-			if suffix, ok := strings.CutPrefix(label, name); ok && m != "" && (suffix == "" || suffix == wordModel[lang]) {
-				f.Kind, f.Model = l.kind, suffix != ""
+func (b *Block) factLines() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, line := range b.Lines[slices.IndexFunc(b.Lines, IsAbout)+1:] {
+			if !IsBlank(line) && !yield(Chomp(line)) {
+				return
 			}
 		}
 	}
+}
+
+// factHead reads only as far as the kind.
+func factHead(line string) (f Fact, rest string, m Mark) {
+	f.line = line
+	text, m := CutMark(line[len(BulletOf(line)):])
+	label, rest, _ := strings.Cut(text, ":")
+	if m != "" {
+		f.Kind, f.Model = factNamed(label)
+	}
+	return f, rest, m
+}
+
+// ParseFact reads a line under a session, without its line end.
+func ParseFact(line string) Fact {
+	f, rest, m := factHead(line)
 	if f.Kind == "" {
 		return f
 	}
 	f.Record = session.ID(m.Get(FieldRecord))
-	spans := markdown.Spans(strings.TrimSpace(rest))
+	spans := markdown.AppendSpans(make([]markdown.Span, 0, 8), strings.TrimSpace(rest))
 	for steps, _ := strconv.Atoi(cmp.Or(m.Get(fieldSteps), "0")); steps > 0 && len(spans) > 1 && spans[len(spans)-1].Code; steps-- {
 		f.Fix, spans = slices.Insert(f.Fix, 0, spans[len(spans)-1].Text), spans[:len(spans)-1]
 		last := &spans[len(spans)-1]
@@ -87,6 +97,17 @@ func ParseFact(line string) Fact {
 	}
 	f.Detail = strings.TrimPrefix(strings.TrimSpace(f.Detail), "— ")
 	return f
+}
+
+func factNamed(label string) (kind session.FactKind, byModel bool) {
+	for i := range factLabels {
+		for lang, name := range &factLabels[i].label {
+			if suffix, ok := strings.CutPrefix(label, name); ok && (suffix == "" || suffix == wordModel[lang]) {
+				return factLabels[i].kind, suffix != ""
+			}
+		}
+	}
+	return "", false
 }
 
 func factLine(f session.Fact, lang Language) string {

@@ -36,10 +36,10 @@ func (b *Block) Keys() []string {
 	if b.Entry.ID == "" || b.Known || b.keyed != nil {
 		return b.keyed
 	}
-	keys := []string{b.Key()}
+	keys := append(make([]string, 0, max(2, len(b.Lines))), b.Key())
 	if b.Form == FormSession {
-		for _, f := range b.Facts() {
-			if f.Kind != "" {
+		for line := range b.factLines() {
+			if f := ParseFact(line); f.Kind != "" {
 				keys = append(keys, FactKey(b.Entry.ID, f.Fact))
 			}
 		}
@@ -53,7 +53,7 @@ func (b *Block) Keys() []string {
 // Version changes whenever what the block says changes.
 func (b *Block) Version() string {
 	if b.sum == "" {
-		parts := []string{string(b.Entry.Kind), b.Entry.Priority.Emoji()}
+		parts := append(make([]string, 0, 48), string(b.Entry.Kind), b.Entry.Priority.Emoji())
 		for _, line := range b.Lines {
 			parts = slices.AppendSeq(parts, strings.FieldsSeq(line))
 		}

@@ -106,6 +106,17 @@ func splitLines(text string) []string {
 
 // Measure returns the form and length of the block that opens lines.
 func Measure(lines []string, top bool) (Form, int) {
+	f, n := measurePlain(lines, top)
+	if f == FormHeading && n == 1 {
+		if whole := sessionLength(lines); whole > 0 {
+			return FormSession, whole
+		}
+	}
+	return f, n
+}
+
+// measurePlain takes a session for a heading like any other.
+func measurePlain(lines []string, top bool) (Form, int) {
 	first, second := strings.TrimSpace(lines[0]), ""
 	if len(lines) > 1 {
 		second = strings.TrimSpace(lines[1])
@@ -129,9 +140,6 @@ func Measure(lines []string, top bool) (Form, int) {
 	case FenceOf(first) != "":
 		return FormText, through(lines, closes(FenceOf(first)))
 	case headingLevel(lines[0]) > 0:
-		if n := sessionLength(lines); n > 0 {
-			return FormSession, n
-		}
 		return FormHeading, 1
 	case isRule(first):
 	case BulletOf(lines[0]) != "":

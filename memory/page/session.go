@@ -39,9 +39,9 @@ func sessionLength(lines []string) int {
 			at, n = at+1, at+1
 			continue
 		}
-		f, length := Measure(lines[at:], false)
+		f, length := measurePlain(lines[at:], false)
 		// A formatter may have put blank lines between ours.
-		if f == FormHeading || f == FormSession || f != FormBlank && at > n && (f != FormItem || !strings.Contains(lines[at], MarkOpen)) {
+		if f == FormHeading || f != FormBlank && at > n && (f != FormItem || !strings.Contains(lines[at], MarkOpen)) {
 			break
 		}
 		if at += length; f != FormBlank {
@@ -128,9 +128,9 @@ func (b *Block) Summary() session.Summary {
 			s.Tags = append(s.Tags, tag)
 		}
 	}
-	for _, f := range b.Facts() {
-		if f.Kind != "" {
-			s.Facts = append(slices.Grow(s.Facts, len(b.Facts())-len(s.Facts)), f.Fact)
+	for line := range b.factLines() {
+		if f := ParseFact(line); f.Kind != "" {
+			s.Facts = append(slices.Grow(s.Facts, len(b.Lines)-2-len(s.Facts)), f.Fact)
 		}
 	}
 	return s

@@ -35,7 +35,8 @@ func HasWord(folded, list string) bool {
 
 // Gist is what two statements of one fact have in common.
 func Gist(text string) string {
-	return strings.TrimRight(strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(text)), " ")), ".!; ")
+	words := slices.AppendSeq(make([]string, 0, 32), strings.FieldsSeq(norm.NFC.String(text)))
+	return strings.TrimRight(strings.ToLower(strings.Join(words, " ")), ".!; ")
 }
 
 // Wrap puts text between two others, unless it is empty.
