@@ -59,7 +59,9 @@ func scriptedOperations(b *testing.B) (all []operation) {
 		"--help", "--version", "init bash", "completion zsh", "recall", "recall --all", "log", "log --all", "log --failed", "output",
 		"session list", "session list --all", "session show", "stats", "resume", "context", "compact", "task list", "task list --all",
 		"project list", "memory show", "memory path", "review", "runbook", "why", "search deploy", "search connection refused",
-		"search zzzzqq", "about gateway", "kb list", "kb refresh", "instructions", "connect",
+		"search zzzzqq", "about gateway", "kb list", "kb refresh", "instructions", "connect", "search config cluster",
+		"search how did we fix the gateway timeout after the cluster upgrade",
+		"search Unable to connect to the server: dial tcp 10.0.3.17:443: i/o timeout",
 	} {
 		scripts[line] = line
 	}
