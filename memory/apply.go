@@ -49,7 +49,7 @@ func (d *Draft) apply(summaries []*session.Summary, global *page.Document) (else
 	// One terminal may complete what another, closed later, had added.
 	slices.SortStableFunc(notes, func(a, b typedNote) int { return a.At.Compare(b.At) })
 	for _, note := range notes {
-		if note.first(d.tombs) && !d.applyNote(note, global) {
+		if note.first(d.tombs()) && !d.applyNote(note, global) {
 			elsewhere = append(elsewhere, note)
 		}
 	}
@@ -58,11 +58,11 @@ func (d *Draft) apply(summaries []*session.Summary, global *page.Document) (else
 
 func (d *Draft) applySession(summary *session.Summary) {
 	id := page.SessionID(summary.Session)
-	if d.tombs.Removed(page.KeySession + id) {
+	if d.tombs().Removed(page.KeySession + id) {
 		return
 	}
 	s := *summary
-	s.Facts = slices.DeleteFunc(slices.Clone(s.Facts), func(f session.Fact) bool { return d.tombs.Removed(page.FactKey(id, f)) })
+	s.Facts = slices.DeleteFunc(slices.Clone(s.Facts), func(f session.Fact) bool { return d.tombs().Removed(page.FactKey(id, f)) })
 	if m := d.doc.OwnerMark(); m.Get(page.FieldArchived) != "" && m.Get(page.FieldArchived) < s.Started.UTC().Format(time.RFC3339) {
 		d.doc.SetOwnerMark(m.With(page.FieldArchived, ""))
 	}
@@ -79,7 +79,7 @@ func (d *Draft) applySession(summary *session.Summary) {
 	b := d.doc.AddSession(lines)
 	// A fact that the new summary no longer has was not deleted by anyone.
 	now := b.Keys()
-	d.tombs.Release(slices.DeleteFunc(before, func(key string) bool { return slices.Contains(now, key) })...)
+	d.tombs().Release(slices.DeleteFunc(before, func(key string) bool { return slices.Contains(now, key) })...)
 	if s.Host != d.home.Host {
 		// An imported session names the host where it ran, but is this one's to archive.
 		d.doc.Remark(b, b.Mark.With(page.FieldKeeper, d.home.Host))
@@ -94,7 +94,7 @@ func (d *Draft) applyFix(s *session.Summary, fix session.Fix) {
 	id := fix.ID()
 	e := Entry{Text: fix.Problem, Solution: fix.Solution()}
 	old := d.doc.ByID[id]
-	if d.tombs.Removed(page.KeyDerived+id) || ui.Line(e.Text, 0) == "" || ui.Line(e.Solution, 0) == "" ||
+	if d.tombs().Removed(page.KeyDerived+id) || ui.Line(e.Text, 0) == "" || ui.Line(e.Solution, 0) == "" ||
 		old != nil && (!old.Ours() || old.Form != page.FormRow || page.Day(fix.At) <= page.Day(old.Entry.Date)) {
 		return
 	}
@@ -119,15 +119,15 @@ func (d *Draft) applyHost(s *session.Summary, use session.HostUse, global *page.
 	mentions := func(b *page.Block) bool {
 		return slices.Contains(strings.FieldsFunc(strings.ToLower(b.Entry.Text), func(r rune) bool { return strings.ContainsRune(" @:,;()/", r) }), strings.ToLower(machine))
 	}
-	if machine == "" || d.tombs.Removed(page.KeyDerived+id) || slices.ContainsFunc(slices.Concat(d.doc.Of(KindReference), global.Of(KindReference)), mentions) {
+	if machine == "" || d.tombs().Removed(page.KeyDerived+id) || slices.ContainsFunc(slices.Concat(d.doc.Of(KindReference), global.Of(KindReference)), mentions) {
 		return
 	}
 	for n := range min(use.Uses, hostHabit) {
-		if !d.tombs.Once("use", use.Target, string(s.Session), strconv.Itoa(n)) {
+		if !d.tombs().Once("use", use.Target, string(s.Session), strconv.Itoa(n)) {
 			continue
 		}
 		count := 1
-		for count < hostHabit && !d.tombs.Once("count", use.Target, strconv.Itoa(count)) {
+		for count < hostHabit && !d.tombs().Once("count", use.Target, strconv.Itoa(count)) {
 			count++
 		}
 		if count == hostHabit {

@@ -44,29 +44,59 @@ func stamps(files []string, suffix string) []string {
 	return found
 }
 
-// keep writes a backup and drops the oldest of its kind. It is not synced: the
-// file that it backs up is replaced atomically, so a crash needs no backup.
-func (v *visit) keep(p project.Project, name, suffix string, data []byte) error {
+// backup is a file's text, and what ends its name among the backups.
+type backup struct {
+	suffix string
+	data   []byte
+}
+
+// keep writes backups and drops the oldest of their kinds. They are not synced: the
+// file that they back up is replaced atomically, so a crash needs no backup.
+func (v *visit) keep(p project.Project, name string, backups ...backup) (err error) {
 	dir := v.backupDir(p)
-	old := stamps(names(dir), suffix)
-	if len(old) == 0 {
-		if err := os.MkdirAll(dir, textfile.DirMode); err != nil {
-			return err
-		}
+	files := names(dir)
+	if len(files) == 0 {
+		err = os.MkdirAll(dir, textfile.DirMode)
 	}
-	err := os.WriteFile(filepath.Join(dir, name+suffix), data, textfile.FileMode)
-	for _, stamp := range old[:max(0, len(old)+1-keptBackups)] {
-		err = errors.Join(err, removeFile(filepath.Join(dir, stamp+suffix)))
+	for _, b := range backups {
+		old := stamps(files, b.suffix)
+		old = old[:max(0, len(old)+1-keptBackups)]
+		if path := filepath.Join(dir, name+b.suffix); len(old) == 0 || recycle(filepath.Join(dir, old[0]+b.suffix), path, b.data) != nil {
+			err = errors.Join(err, os.WriteFile(path, b.data, textfile.FileMode))
+		} else {
+			old = old[1:]
+		}
+		for _, stamp := range old {
+			err = errors.Join(err, removeFile(filepath.Join(dir, stamp+b.suffix)))
+		}
 	}
 	return err
 }
 
+// recycle makes a new backup of an old one's file: to create one and delete another takes several times as long.
+func recycle(old, path string, data []byte) error {
+	// Under this name undo ignores what a killed write has left, and forget finds it.
+	spare := filepath.Join(filepath.Dir(old), "unfinished.md")
+	if err := os.Rename(old, spare); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(spare, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if err = errors.Join(err, f.Truncate(int64(len(data))), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(spare, path)
+}
+
 func (v *visit) backUp(p project.Project, before, after []byte) error {
-	return errors.Join(v.keep(p, v.stamp, suffixAfter, after), v.keep(p, v.stamp, suffixBefore, before))
+	return v.keep(p, v.stamp, backup{suffixAfter, after}, backup{suffixBefore, before})
 }
 
 func (v *visit) backUpCopy(p project.Project, s source) error {
-	return v.keep(p, v.stamp+"-"+page.Hash(s.path), suffixCopy, s.raw)
+	return v.keep(p, v.stamp+"-"+page.Hash(s.path), backup{suffixCopy, s.raw})
 }
 
 func (v *visit) dropBackup(p project.Project, stamp string) error {
@@ -127,7 +157,7 @@ func (v *visit) undo(p project.Project, stamp string) (Undone, error) {
 		merge.Changes(doc, page.Parse(after.raw, p, v.lang), page.Parse(before.raw, p, v.lang))
 		data = doc.Bytes()
 	}
-	if err := v.keep(p, v.stamp, suffixUndone, d.file.raw); err != nil {
+	if err := v.keep(p, v.stamp, backup{suffixUndone, d.file.raw}); err != nil {
 		return u, err
 	}
 	if len(data) == 0 {
@@ -144,9 +174,9 @@ func (v *visit) undo(p project.Project, stamp string) (Undone, error) {
 	was, is := page.Parse(d.file.raw, p, v.lang), page.Parse(data, p, v.lang)
 	u.Back, u.Gone = missingFrom(is, was), missingFrom(was, is)
 	if len(d.copies) == 0 {
-		d.tombs.Observe(is, v.now)
+		d.tombs().Observe(is.Keys(), v.now)
 	}
-	return u, d.tombs.Save()
+	return u, d.tombs().Save()
 }
 
 func missingFrom(d *page.Document, other *page.Document) []Entry {
@@ -188,6 +218,6 @@ func (b *Book) EditByHand(p project.Project, editor func(path string) error) err
 		if err != nil {
 			return err
 		}
-		return d.tombs.Save()
+		return d.tombs().Save()
 	}))
 }

@@ -75,7 +75,7 @@ func (v *visit) open(p project.Project) (*Draft, error) {
 	}
 	if !d.fresh {
 		merge.FoldTwins(d.doc, l)
-		l.Observe(d.doc, d.file.modified)
+		d.unobserved = d.doc.Keys()
 	}
 	return d, nil
 }
@@ -95,7 +95,8 @@ func (d *Draft) commit() error {
 	if err := d.archiveLeaving(); err != nil {
 		return err
 	}
-	data := d.doc.Bytes()
+	data, empty := d.doc.Bytes(), d.fresh && len(d.doc.Of()) == 0
+	observe := sync.OnceFunc(func() { d.tombs().Observe(d.doc.Keys(), time.Time{}) })
 	switch {
 	case d.blocked != "":
 		d.notices = append(d.notices, "left alone, because "+d.blocked+"; its updates wait")
@@ -106,17 +107,17 @@ func (d *Draft) commit() error {
 				return err
 			}
 		}
-	case d.fresh && len(d.doc.Of()) == 0:
+	case empty:
+		return d.tombs().Save()
 	case !bytes.Equal(data, d.file.raw):
-		if err := d.replace(data); err != nil {
+		go observe()
+		err := d.replace(data)
+		if observe(); err != nil {
 			return err
 		}
 	}
-	if d.fresh && len(d.doc.Of()) == 0 {
-		return d.tombs.Save()
-	}
-	d.tombs.Observe(d.doc, time.Time{})
-	if err := d.tombs.Save(); err != nil {
+	observe()
+	if err := d.tombs().Save(); err != nil {
 		return err
 	}
 	for _, notice := range d.notices {

@@ -89,9 +89,9 @@ func (d *Draft) retire(blocks ...*page.Block) {
 		}
 		switch {
 		case e.Derived:
-			d.tombs.Release(b.Keys()...)
+			d.tombs().Release(b.Keys()...)
 		case e.Kind != KindDone:
-			d.tombs.Release(b.Key()) // so that the same note, refreshed on another machine, lives on
+			d.tombs().Release(b.Key()) // so that the same note, refreshed on another machine, lives on
 		}
 	}
 	d.doc.Remove(blocks...)
@@ -99,7 +99,7 @@ func (d *Draft) retire(blocks ...*page.Block) {
 
 // drop takes out a derived block that may be derived again.
 func (d *Draft) drop(b *page.Block) {
-	d.tombs.Release(b.Keys()...)
+	d.tombs().Release(b.Keys()...)
 	d.doc.Remove(b)
 }
 

@@ -187,15 +187,15 @@ func (f *forgetter) hot(p project.Project) error {
 	}
 	for _, b := range d.doc.Of() {
 		if whole, touched := f.named[b.Entry.Session]; touched && !whole && isSummary(b) {
-			d.tombs.Release(b.Keys()...)
+			d.tombs().Release(b.Keys()...)
 		}
 	}
 	after, err := f.load(p)
 	if err != nil {
 		return err
 	}
-	d.tombs.Observe(after.doc, f.now)
-	return d.tombs.Save()
+	d.tombs().Observe(after.doc.Keys(), f.now)
+	return d.tombs().Save()
 }
 
 // leftovers returns what killed writes have left of a file.

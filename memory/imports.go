@@ -58,7 +58,7 @@ func (b *Book) ImportKiro(p project.Project, path string, redact func(string) st
 		}
 		known := map[*page.Block]bool{}
 		for _, e := range other.Of() {
-			known[e] = !d.tombs.Once("import", e.Entry.ID, e.Version())
+			known[e] = !d.tombs().Once("import", e.Entry.ID, e.Version())
 		}
 		for _, e := range entries {
 			if ours := d.doc.ByID[e.Entry.ID]; known[e] || ours != nil && ours.Version() == e.Version() {
@@ -145,7 +145,7 @@ func (b *Book) importFacts(p project.Project, path string, redact func(string) s
 	err = b.Batch(p, func(d *Draft) error {
 		added, known = 0, 0
 		for _, fact := range facts {
-			if d.tombs.Once("kiwi", wording.Gist(fact)) && d.remember(understand(fact, AsNote, page.Permanent, d.doc.Lang), origin{author: session.User, at: d.now}).Action == Added {
+			if d.tombs().Once("kiwi", wording.Gist(fact)) && d.remember(understand(fact, AsNote, page.Permanent, d.doc.Lang), origin{author: session.User, at: d.now}).Action == Added {
 				added++
 			} else {
 				known++

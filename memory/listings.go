@@ -61,8 +61,12 @@ func (v *visit) list(dir string) []string {
 	return v.listings.get(dir, func() []string { return names(dir) })
 }
 
-// listAhead has another processor list a folder that will be needed soon.
-func (v *visit) listAhead(dir string) {
+// listRelatives has another processor list the folder that [visit.relatives] will need, if it may be long.
+func (v *visit) listRelatives(p project.Project) {
+	if p.ID == Global.ID {
+		return
+	}
+	dir := v.projectsDir()
 	if it, isNew := v.listings.slot(dir); isNew {
 		go it.once.Do(func() { it.names = names(dir) })
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"math"
 	"path/filepath"
 	"slices"
@@ -58,9 +59,11 @@ type Draft struct {
 	project project.Project
 	file    source
 	doc     *page.Document
-	only    []Kind                         // if only some sections were read
-	tombs   *ledger.Ledger                 // loaded on first need
-	ahead   func() (*ledger.Ledger, error) // gives tombs, if they are being read already
+	only    []Kind // if only some sections were read
+
+	known      *ledger.Ledger                 // loaded on first need
+	ahead      func() (*ledger.Ledger, error) // gives it, if it is being read already
+	unobserved iter.Seq[string]               // the keys that the file had, until it has been told them
 
 	fresh    bool     // there is no file yet, and doc is only headings
 	foreign  bool     // the file at our path belongs to another project
@@ -92,9 +95,7 @@ func (v *visit) load(p project.Project, only ...Kind) (*Draft, error) {
 
 func (d *Draft) read() error {
 	v, p := d.visit, d.project
-	if p.ID != Global.ID {
-		v.listAhead(v.projectsDir())
-	}
+	v.listRelatives(p)
 	file, err := readHot(v.Path(p))
 	if err != nil {
 		return err
@@ -129,11 +130,21 @@ func (d *Draft) read() error {
 func (d *Draft) ledger() (*ledger.Ledger, error) {
 	var err error
 	if d.ahead != nil {
-		d.tombs, err = d.ahead()
-	} else if d.tombs == nil {
-		d.tombs, err = d.visit.ledger(d.project)
+		d.known, err = d.ahead()
+	} else if d.known == nil {
+		d.known, err = d.visit.ledger(d.project)
 	}
-	return d.tombs, err
+	return d.tombs(), err
+}
+
+// tombs is the ledger of a draft that is open for a change. Most changes ask
+// it nothing, and it then learns what the file had while the disk is busy.
+func (d *Draft) tombs() *ledger.Ledger {
+	if d.unobserved != nil {
+		d.known.Observe(d.unobserved, d.file.modified)
+		d.unobserved = nil
+	}
+	return d.known
 }
 
 // takeWaiting applies the updates that were made while the file was blocked.

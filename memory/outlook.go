@@ -90,7 +90,7 @@ func (v *visit) outlook(p project.Project) (Outlook, error) {
 		return Outlook{}, err
 	}
 	o := Outlook{Project: p, Archived: f.Archived, Tasks: f.Of(KindTask), Done: f.Of(KindDone)}
-	o.exists, o.suspect, o.needsLedgers = !d.fresh, d.check() != nil, d.tombs != nil
+	o.exists, o.suspect, o.needsLedgers = !d.fresh, d.check() != nil, d.known != nil
 	for _, e := range f.Entries {
 		if !e.Expires.IsZero() {
 			o.Expiring = append(o.Expiring, e)

@@ -56,9 +56,9 @@ func (v *visit) overflowed(p project.Project) (blocks []*page.Block, err error) 
 func (d *Draft) takeOverflow() error {
 	blocks, err := d.overflowed(d.project)
 	for _, b := range blocks {
-		if _, held := d.tombs.Holds(b.Key()); held && d.keeps(b) && d.doc.ByID[b.Entry.ID] == nil {
+		if _, held := d.tombs().Holds(b.Key()); held && d.keeps(b) && d.doc.ByID[b.Entry.ID] == nil {
 			d.leaving = append(d.leaving, b)
-			d.tombs.Release(b.Keys()...)
+			d.tombs().Release(b.Keys()...)
 		}
 	}
 	return err
@@ -82,7 +82,9 @@ func (d *Draft) writeOverflow() error {
 		case doc == nil:
 			continue
 		}
-		doc.Remove(slices.DeleteFunc(doc.Of(), func(b *page.Block) bool { return !d.tombs.LetGo(project.SafeName(b.Keeper()), b.Key(), file.modified) })...)
+		doc.Remove(slices.DeleteFunc(doc.Of(), func(b *page.Block) bool {
+			return !d.tombs().LetGo(project.SafeName(b.Keeper()), b.Key(), file.modified)
+		})...)
 		if path == current {
 			addOverflow(doc, d.overflow)
 		}

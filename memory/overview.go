@@ -44,7 +44,7 @@ func (d *Draft) applyActivity(sessions []activity) {
 func (d *Draft) addHistory(a activity) {
 	id := page.Hash("history", string(a.Session), string(a.project.ID))
 	old := d.doc.ByID[id]
-	if d.tombs.Removed(page.KeySession+id) || old != nil && !old.Ours() {
+	if d.tombs().Removed(page.KeySession+id) || old != nil && !old.Ours() {
 		return
 	}
 	var row page.Cells
@@ -88,7 +88,7 @@ func (d *Draft) markActive(a activity) {
 	it.Mark = d.derivedMark(id, a.Summary, a.headline()).With(page.FieldProject, string(a.project.ID)).With(page.FieldDate, a.Ended.Local().Format(page.MomentLayout))
 	if len(lines) == 0 {
 		// Only a session that began after the line was deleted brings the project back.
-		if !d.tombs.Removed(page.KeyDerived+id) || d.tombs.RemovedBefore(page.KeyDerived+id, a.Started) {
+		if !d.tombs().Removed(page.KeyDerived+id) || d.tombs().RemovedBefore(page.KeyDerived+id, a.Started) {
 			d.doc.AddItem(KindProject, 0, it)
 		}
 		return

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"sync"
 
 	"shellmem/internal/parallel"
 	"shellmem/internal/project"
@@ -32,10 +33,19 @@ func readEach[T any](v *visit, scope []project.Project, read func(*visit, projec
 	for i := range visits {
 		visits[i] = v.fork()
 	}
-	_ = parallel.Each(len(scope), func(worker, i int) error {
+	one := func(worker, i int) error {
 		results[i], failures[i] = read(visits[worker], scope[i])
 		return nil
-	})
+	}
+	if len(scope) == 2 && len(visits) == 2 { // the usual scope, which Each finds too short to share
+		v.listRelatives(scope[0])
+		global := sync.OnceFunc(func() { _ = one(1, 1) })
+		go global()
+		_ = one(0, 0)
+		global()
+	} else {
+		_ = parallel.Each(len(scope), one)
+	}
 	kept := results[:0]
 	for i, result := range results {
 		if failures[i] == nil {
@@ -50,12 +60,11 @@ func readEach[T any](v *visit, scope []project.Project, read func(*visit, projec
 func (b *Book) Preview(p project.Project, unsaved []session.Summary) (own, global *File, err error) {
 	v := b.visit()
 	if len(unsaved) == 0 {
-		other := v.fork()
-		v.listAhead(v.projectsDir())
-		rest := parallel.Ahead(func() (*File, error) { return other.glance(Global) })
-		own, err1 := v.glance(p)
-		global, err2 := rest()
-		return own, global, errors.Join(err1, err2)
+		files, err := readEach(v, []project.Project{p, Global}, (*visit).glance)
+		if err != nil {
+			return nil, nil, err
+		}
+		return files[0], files[1], nil
 	}
 	d, err1 := v.open(p)
 	g, err2 := v.load(Global)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"maps"
 	"os"
 	"path/filepath"
@@ -224,24 +225,22 @@ func (l *Ledger) Release(keys ...string) {
 // ReleaseAll is [Ledger.Release] for every key.
 func (l *Ledger) ReleaseAll() { l.Release(slices.Collect(maps.Keys(l.own))...) }
 
-// Observe brings the ledger up to date with a document that was written at the
-// given time or, if that is zero, by us just now: what it lacks has been removed.
-func (l *Ledger) Observe(d *page.Document, written time.Time) {
+// Observe brings the ledger up to date with the keys of a document that was written
+// at the given time or, if that is zero, by us just now: what it lacks has been removed.
+func (l *Ledger) Observe(keys iter.Seq[string], written time.Time) {
 	here := make(map[string]bool, len(l.own))
-	for _, b := range d.Blocks {
-		for _, key := range b.Keys() {
-			if here[key] = true; l.own[key].present() {
-				continue
-			}
-			switch {
-			case written.IsZero() && !l.Knows(key):
-				l.note(coined, key)
-			// Another host's tombstone can arrive before its file does.
-			case written.IsZero(), l.own[key].what == removed, l.RemovedBefore(key, written):
-				l.note(stated, key)
-			default:
-				l.note(seen, key)
-			}
+	for key := range keys {
+		if here[key] = true; l.own[key].present() {
+			continue
+		}
+		switch {
+		case written.IsZero() && !l.Knows(key):
+			l.note(coined, key)
+		// Another host's tombstone can arrive before its file does.
+		case written.IsZero(), l.own[key].what == removed, l.RemovedBefore(key, written):
+			l.note(stated, key)
+		default:
+			l.note(seen, key)
 		}
 	}
 	for key, e := range l.own {

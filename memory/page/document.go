@@ -77,6 +77,8 @@ type Document struct {
 	bom     string
 	size    int  // as it was read
 	Archive bool // sessions and notes run oldest first
+
+	formerKeys []map[*Block][]string // for each call of [Document.Keys], those of the blocks changed since
 }
 
 const bomUTF8, bomLittle, bomBig = "\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"
@@ -208,6 +210,11 @@ func (d *Document) Remove(gone ...*Block) {
 
 func (d *Document) unregister(b *Block) {
 	d.tasks = nil
+	for _, former := range d.formerKeys {
+		if _, changed := former[b]; !changed {
+			former[b] = b.Keys()
+		}
+	}
 	if d.ByID[b.Entry.ID] == b {
 		delete(d.ByID, b.Entry.ID)
 		d.repeats = nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"iter"
 	"slices"
 	"strings"
 
@@ -48,6 +49,26 @@ func (b *Block) Keys() []string {
 	}
 	b.keyed = keys
 	return keys
+}
+
+// Keys returns those of every block as the document is now, whatever becomes of
+// it. They are worked out only when they are asked for.
+func (d *Document) Keys() iter.Seq[string] {
+	blocks, former := slices.Clone(d.Blocks), map[*Block][]string{}
+	d.formerKeys = append(d.formerKeys, former)
+	return func(yield func(string) bool) {
+		for _, b := range blocks {
+			keys, changed := former[b]
+			if !changed {
+				keys = b.Keys()
+			}
+			for _, key := range keys {
+				if !yield(key) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Version changes whenever what the block says changes.
