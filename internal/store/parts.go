@@ -22,7 +22,11 @@ func (r *Reader) Parts() []Part {
 	add := func(shelf string, segments []segment) {
 		from := len(parts)
 		for _, s := range slices.Backward(segments) {
-			parts = append(parts, Part{&index.Segment{Info: s.Info, Source: r.data, Prefix: s.prefix()}, shelf, s.ID})
+			source := r.data
+			if all, ok := source.keyValues.(tables); ok {
+				source.keyValues = all.spanning(s.prefix())
+			}
+			parts = append(parts, Part{&index.Segment{Info: s.Info, Source: source, Prefix: s.prefix()}, shelf, s.ID})
 		}
 		slices.SortStableFunc(parts[from:], func(a, b Part) int { return cmp.Compare(b.Last, a.Last) })
 	}

@@ -97,7 +97,7 @@ func TestAViewOpensOnlyTheTablesThatItNeeds(t *testing.T) {
 	must(t, View(h, func(r *Reader) error {
 		files := r.data.keyValues.(tables)
 		listed := len(collect(t, r.Records(Query{})))
-		if unopened := slices.DeleteFunc(slices.Clone(files), func(f *tableFile) bool { return f.opened != nil }); listed != len(all) || len(unopened) == 0 {
+		if unopened := slices.DeleteFunc(slices.Clone(files), func(f *tableFile) bool { return f.blocks.data != nil }); listed != len(all) || len(unopened) == 0 {
 			t.Errorf("listing %d records without output opened all %d tables", listed, len(files))
 		}
 		return nil

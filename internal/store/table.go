@@ -13,6 +13,8 @@ import (
 	"github.com/dgraph-io/badger/v4/table"
 	"github.com/dgraph-io/badger/v4/y"
 	"github.com/dgraph-io/ristretto/v2/z"
+
+	"shellmem/internal/digest"
 )
 
 // The flags that Badger gives a value in a table, and does not export.
@@ -32,12 +34,17 @@ type tableFile struct {
 	opened *table.Table
 	err    error
 
+	mapped   sync.Once
+	blocks   blocks
+	mapError error
+
 	listed   sync.Once
 	segments []uint32 // see mayHold
 }
 
 func (f *tableFile) name() string { return table.IDToFilename(f.id) }
 
+// open checks the table as Badger does before it uses one. Reading needs only [tableFile.seek].
 func (f *tableFile) open() (*table.Table, error) {
 	f.once.Do(func() {
 		if f.opened, f.err = openTable(f.dir.path(f.name())); f.err != nil {
@@ -51,6 +58,7 @@ func (f *tableFile) close() {
 	if f.opened != nil {
 		_ = f.opened.Close(-1) // nothing was written
 	}
+	f.blocks.data.Close()
 }
 
 // openTable turns Badger's panic on a broken table into an error. Inside
@@ -92,51 +100,26 @@ func (f *tableFile) badBlock() error {
 // seek returns an iterator at the first key that is not before from, or going
 // backward not after it. It is nil if the table has no such key.
 func (f *tableFile) seek(from []byte, backward bool) (*tableIterator, error) {
-	t, err := f.open()
-	if err != nil {
-		return nil, err
+	it := &tableIterator{file: f, step: 1}
+	if it.key = it.room[:0]; backward {
+		it.step = -1
 	}
-	// The versions of a key sort from the latest down. One later than any would
-	// sort before the key's block, and have the block before it read as well.
-	direction, end, version := 0, t.Biggest(), t.MaxVersion()
-	if backward {
-		direction, end, version = table.REVERSED, t.Smallest(), 0
+	f.mapped.Do(func() {
+		var err error
+		if f.blocks.data, err = digest.Map(f.dir.path(f.name())); err != nil {
+			f.mapError = diagnose(err)
+		} else {
+			it.move(f.blocks.readIndex)
+			f.mapError = it.err
+		}
+	})
+	if f.mapError != nil {
+		return nil, f.mapError
 	}
-	if order := bytes.Compare(from, y.ParseKey(end)); order != 0 && order > 0 != backward {
+	if it.move(func() { it.find(from) }); it.ended && it.err == nil {
 		return nil, nil
 	}
-	it := &tableIterator{Iterator: t.NewIterator(direction), file: f, end: end}
-	if len(from) == 0 {
-		it.move(it.Rewind)
-	} else {
-		it.move(func() { it.Seek(y.KeyWithTs(from, version)) })
-	}
 	return it, it.err
-}
-
-// tableIterator knows where its table ends. Badger's own takes a block that
-// fails its checksum for the end of the data, or panics on it.
-type tableIterator struct {
-	*table.Iterator
-	file  *tableFile
-	end   []byte
-	ended bool
-	err   error
-}
-
-func (it *tableIterator) move(step func()) {
-	defer func() {
-		if recover() != nil || !it.Valid() {
-			it.ended, it.err = true, it.file.badBlock()
-		}
-	}()
-	step()
-}
-
-func (it *tableIterator) next() {
-	if it.ended = bytes.Equal(it.Key(), it.end); !it.ended {
-		it.move(it.Next)
-	}
 }
 
 // version is one form of a key's value, as a table has it.
@@ -146,7 +129,8 @@ type version struct {
 }
 
 func (it *tableIterator) version() version {
-	v := version{it.Value(), it.file}
+	v := version{file: it.file}
+	v.Decode(it.value)
 	v.Version = y.ParseTs(it.Key())
 	return v
 }

@@ -19,6 +19,16 @@ func (all tables) close() {
 	}
 }
 
+// spanning returns those that may hold keys with a prefix, to spare each look-up the others.
+func (all tables) spanning(prefix []byte) (some tables) {
+	for _, f := range all {
+		if f.span.mayHold(prefix) {
+			some = append(some, f)
+		}
+	}
+	return some
+}
+
 // Get implements index.Source.
 func (all tables) Get(key []byte) ([]byte, error) {
 	var latest version
@@ -54,22 +64,33 @@ func (all tables) walk(prefix, from []byte, backward bool, yield func(key, value
 		}
 		return y.CompareKeys(a.Key(), b.Key())
 	}
-	var key []byte
+	key := make([]byte, 0, 64)
+	at := func(it *tableIterator) bool { return !it.ended && bytes.Equal(y.ParseKey(it.Key()), key) }
 	for open = slices.DeleteFunc(open, finished); len(open) > 0; open = slices.DeleteFunc(open, finished) {
 		key = append(key[:0], y.ParseKey(slices.MinFunc(open, order).Key())...)
 		var latest version
+		// Forward, a key's latest version is its first, and the walk may end before the next block is read.
 		for _, it := range open {
-			for ; !it.ended && bytes.Equal(y.ParseKey(it.Key()), key); it.next() {
+			for at(it) {
 				if v := it.version(); v.after(latest) {
 					latest = v
 				}
-			}
-			if it.err != nil {
-				return it.err
+				if !backward {
+					break
+				} else if it.next(); it.err != nil {
+					return it.err
+				}
 			}
 		}
 		if value, err := latest.value(); err != nil || value != nil && !yield(key, value) {
 			return err
+		}
+		for _, it := range open {
+			for at(it) {
+				if it.next(); it.err != nil {
+					return it.err
+				}
+			}
 		}
 	}
 	return nil
