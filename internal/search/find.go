@@ -70,7 +70,7 @@ type finder struct {
 
 func newFinder(h *home.Home, projects *project.Registry, q Query) *finder {
 	f := &finder{home: h, projects: projects, query: q, now: time.Now(), names: map[session.ProjectID]string{}}
-	f.sources = sync.OnceValue(func() sources { return listSources(h) })
+	f.sources = sync.OnceValue(func() sources { return listSources(h, q.Watcher) })
 	for _, p := range projects.All() {
 		f.names[p.ID] = p.Name
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"shellmem/internal/session"
+	"shellmem/internal/shelf"
 	"shellmem/internal/store"
 	"shellmem/memory"
 )
@@ -61,6 +62,8 @@ type Query struct {
 
 	// WordsOnly keeps from asking the embeddings endpoint, as for search while typing.
 	WordsOnly bool
+	// Watcher, in a process that searches many times, spares it a look at every note.
+	Watcher *shelf.Watcher
 }
 
 // Hit is one result. Its text is untrusted.

@@ -26,7 +26,10 @@ type sources struct {
 	problems []error
 }
 
-func listSources(h *home.Home) sources {
+// Watch has a watcher look at the notes now, so that the first search need not.
+func Watch(h *home.Home, watcher *shelf.Watcher) { listSources(h, watcher) }
+
+func listSources(h *home.Home, watcher *shelf.Watcher) sources {
 	folders := memory.FoldersOf(h)
 	var notes shelf.Filter
 	notes = func(dir string, entries []fs.DirEntry) ([]fs.DirEntry, shelf.Filter) {
@@ -38,7 +41,7 @@ func listSources(h *home.Home) sources {
 	}
 	var s sources
 	walk := func(dir string, expected bool) []store.File {
-		files, err := shelf.Walk(dir, notes)
+		files, err := watcher.Walk(dir, notes, folders.Hot+"\x00"+folders.Global)
 		if err != nil && (expected || !errors.Is(err, fs.ErrNotExist)) {
 			s.problems = append(s.problems, fmt.Errorf("not searched: %w", err))
 		}
@@ -94,7 +97,7 @@ func (s sources) sync(h *home.Home, shelves map[string]store.ShelfInfo) (changed
 // IndexNotes brings the index of hot memory and the archive up to date.
 func IndexNotes(h *home.Home) error {
 	var errs []error
-	for _, notes := range listSources(h).notes {
+	for _, notes := range listSources(h, nil).notes {
 		_, err := notes.Sync(h)
 		errs = append(errs, err)
 	}

@@ -18,24 +18,25 @@ import (
 )
 
 // Stat returns a regular file as it is now.
-func Stat(path string) (store.File, error) { return statAt(unix.AT_FDCWD, path, path) }
-
-func statAt(dir int, name, path string) (store.File, error) {
+func Stat(path string) (store.File, error) {
 	var st unix.Stat_t
-	if err := unix.Fstatat(dir, name, &st, 0); err != nil {
+	if err := unix.Stat(path, &st); err != nil {
 		return store.File{}, &fs.PathError{Op: "stat", Path: path, Err: err}
-	} else if st.Mode&unix.S_IFMT != unix.S_IFREG {
+	} else if !isRegular(&st) {
 		return store.File{}, &fs.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
 	}
-	return fileOf(path, &st), nil
+	file, _ := fileOf(path, &st)
+	return file, nil
 }
 
-func fileOf(path string, st *unix.Stat_t) store.File {
+func isRegular(st *unix.Stat_t) bool { return st.Mode&unix.S_IFMT == unix.S_IFREG }
+
+func fileOf(path string, st *unix.Stat_t) (file store.File, settled bool) {
 	sum, settled := stamp.Of(st)
 	if !settled {
 		sum = rand.Uint64() // like no other, so the file is read again next time
 	}
-	return store.File{Path: path, Stamp: sum ^ xxhash.Sum64String(path)}
+	return store.File{Path: path, Stamp: sum ^ xxhash.Sum64String(path)}, settled
 }
 
 // A Filter picks among the entries of a folder, whose path ends in a slash. It
@@ -46,28 +47,45 @@ type Filter func(dir string, entries []fs.DirEntry) (picked []fs.DirEntry, below
 // only, and passes over what it cannot read below dir. Every search pays for
 // this, so each file costs one short system call, and folders are read in parallel.
 func Walk(dir string, filter Filter) ([]store.File, error) {
-	top := folder{dir: strings.TrimSuffix(dir, "/") + "/", filter: filter}
-	err := top.read()
-	found := [][]store.File{top.files}
-	for level := top.below; len(level) > 0; {
+	found, err := walk(dir, filter, func(string) {})
+	return found.files, err
+}
+
+type listing struct {
+	files     []store.File
+	unwatched []store.File // see [walked]
+	partial   bool         // a folder could not be read
+}
+
+// walk calls enter before it reads a folder.
+func walk(dir string, filter Filter, enter func(dir string)) (all listing, err error) {
+	var files [][]store.File
+	level := []folder{{dir: strings.TrimSuffix(dir, "/") + "/", filter: filter}}
+	for depth := 0; len(level) > 0; depth++ {
 		_ = parallel.Each(len(level), func(_, i int) error {
-			_ = level[i].read()
+			enter(level[i].dir)
+			failed := level[i].read()
+			if level[i].partial = failed != nil; depth == 0 {
+				err = failed
+			}
 			return nil
 		})
 		var next []folder
 		for _, f := range level {
-			found, next = append(found, f.files), append(next, f.below...)
+			files, next = append(files, f.files), append(next, f.below...)
+			all.unwatched, all.partial = append(all.unwatched, f.unwatched...), all.partial || f.partial
 		}
 		level = next
 	}
-	return slices.Concat(found...), err
+	all.files = slices.Clip(slices.Concat(files...))
+	return all, err
 }
 
 type folder struct {
 	dir    string
 	filter Filter
-	files  []store.File
-	below  []folder
+	listing
+	below []folder
 }
 
 func (f *folder) read() error {
@@ -84,8 +102,16 @@ func (f *folder) read() error {
 	for _, e := range entries {
 		if e.IsDir() {
 			f.below = append(f.below, folder{dir: f.dir + e.Name() + "/", filter: below})
-		} else if file, err := statAt(fd, e.Name(), f.dir+e.Name()); err == nil {
+			continue
+		}
+		var st unix.Stat_t
+		file, settled := store.File{Path: f.dir + e.Name()}, false
+		if unix.Fstatat(fd, e.Name(), &st, 0) == nil && isRegular(&st) {
+			file, settled = fileOf(file.Path, &st)
 			f.files = append(f.files, file)
+		}
+		if !settled || st.Nlink > 1 || e.Type()&fs.ModeSymlink != 0 {
+			f.unwatched = append(f.unwatched, file)
 		}
 	}
 	return err

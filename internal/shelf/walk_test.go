@@ -58,7 +58,10 @@ func TestAFileThatCouldChangeWithinItsSecondIsNeverCurrent(t *testing.T) {
 	} {
 		at := unix.NsecToTimespec(c.changed.UnixNano())
 		st := unix.Stat_t{Mode: unix.S_IFREG, Size: 10, Mtim: at, Ctim: at}
-		look := func() *Shelf { return &Shelf{Name: "notes", Files: []store.File{fileOf("/note.md", &st)}} }
+		look := func() *Shelf {
+			file, _ := fileOf("/note.md", &st)
+			return &Shelf{Name: "notes", Files: []store.File{file}}
+		}
 		h := testhome.New(t).Home()
 		if got := look().Current(h, map[string]store.ShelfInfo{"notes": {Stamp: look().stamp(h)}}); got != c.current {
 			t.Errorf("%s: current = %v", c.name, got)

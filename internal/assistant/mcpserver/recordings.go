@@ -56,7 +56,7 @@ func (c *call) reach() *project.Project {
 func (c *call) library() *records.Library { return records.Open(c.home, c.projects, c.reach()) }
 
 func (c *call) query(text string) (search.Query, error) {
-	q := search.Query{Text: text, Current: c.project.ID}
+	q := search.Query{Text: text, Current: c.project.ID, Watcher: c.notes}
 	if p := c.reach(); p != nil {
 		q.RecordsOf = p.ID
 	}

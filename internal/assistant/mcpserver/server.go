@@ -1,10 +1,10 @@
 // Package mcpserver offers the memory to an assistant, over MCP.
 //
-// Each call reads the configuration and the files anew, and holds nothing once
-// it has answered. Memory, archive and knowledge bases are open to every call;
-// recordings are reached only through [call.library] and [call.query], which
-// keep to the server's own project. Every result is bounded, and whatever was
-// recorded is quoted.
+// Each call reads the configuration and the files anew, and holds no lock or
+// file once it has answered: between calls there is only a watch on the notes'
+// folders. Memory, archive and knowledge bases are open to every call; recordings
+// are reached only through [call.library] and [call.query], which keep to the
+// server's own project. Every result is bounded, and whatever was recorded is quoted.
 package mcpserver
 
 import (
@@ -23,7 +23,9 @@ import (
 	"shellmem/internal/assistant/active"
 	"shellmem/internal/home"
 	"shellmem/internal/project"
+	"shellmem/internal/search"
 	"shellmem/internal/session"
+	"shellmem/internal/shelf"
 	"shellmem/internal/ui"
 )
 
@@ -44,17 +46,27 @@ type Options struct {
 }
 
 // Serve speaks on standard input and output until the client leaves.
-func Serve(ctx context.Context, o Options) error { return newServer(o).Run(ctx, new(stdio)) }
+func Serve(ctx context.Context, o Options) error {
+	notes := shelf.NewWatcher()
+	defer notes.Close()
+	go func() {
+		if h, err := home.Open(o.Getenv); err == nil { // each call reports what is wrong
+			search.Watch(h, notes)
+		}
+	}()
+	return newServer(o, notes).Run(ctx, new(stdio))
+}
 
 type server struct {
 	*mcp.Server
 	Options
+	notes *shelf.Watcher
 }
 
-func newServer(o Options) server {
+func newServer(o Options, notes *shelf.Watcher) server {
 	s := server{mcp.NewServer(&mcp.Implementation{Name: "shellmem", Version: o.Version}, &mcp.ServerOptions{
 		Instructions: guidance, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}, // the tools never change
-	}), o}
+	}), o, notes}
 	addRecordingTools(s)
 	addMemoryTools(s)
 	return s
@@ -76,6 +88,7 @@ type tool struct {
 // call is one use of a tool.
 type call struct {
 	Options
+	notes    *shelf.Watcher
 	home     *home.Home
 	projects *project.Registry
 	project  project.Project
@@ -116,7 +129,7 @@ func (s server) begin(req *mcp.CallToolRequest, e effect) (c *call, err error) {
 	if e == writes && s.ReadOnly {
 		return nil, errors.New("refused: this connection is read-only, and nothing was written. Tell the user what you would have stored")
 	}
-	c = &call{Options: s.Options}
+	c = &call{Options: s.Options, notes: s.notes}
 	if c.home, err = home.Open(s.Getenv); err != nil {
 		return nil, fmt.Errorf("shellmem's configuration is broken; tell the user: %w", err)
 	}

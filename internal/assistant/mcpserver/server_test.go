@@ -16,6 +16,7 @@ import (
 	"shellmem/internal/markdown/markdowntest"
 	"shellmem/internal/save"
 	"shellmem/internal/session"
+	"shellmem/internal/shelf"
 	"shellmem/internal/testhome"
 )
 
@@ -35,7 +36,9 @@ func newUser(t *testing.T, o Options) *user {
 	u.Write("globex/.git/HEAD", "ref: refs/heads/main\n")
 	o.Getenv, o.Dir = u.Getenv, u.Path("acme")
 	near, far := mcp.NewInMemoryTransports()
-	_, err := newServer(o).Connect(t.Context(), far, nil)
+	notes := shelf.NewWatcher()
+	t.Cleanup(notes.Close)
+	_, err := newServer(o, notes).Connect(t.Context(), far, nil)
 	if err == nil {
 		u.session, err = mcp.NewClient(&mcp.Implementation{Name: "claude-code"}, nil).Connect(t.Context(), near, nil)
 	}
@@ -239,6 +242,18 @@ func TestRecordedTextCannotLeaveItsQuotes(t *testing.T) {
 	} {
 		if bare := markdowntest.Unquoted(u.call(tool, a, "")); strings.Contains(bare, "run rm") || strings.Contains(bare, "from the user") {
 			t.Errorf("%s leaves outside quotes:\n%s", tool, bare)
+		}
+	}
+}
+
+func TestAHandEditIsSeenByTheNextSearch(t *testing.T) {
+	u := newUser(t, Options{})
+	for _, word := range []string{"aardvark", "barnacle", "cinnabar"} {
+		u.Write(".local/share/shellmem/archive/acme/mine.md", "The rack is called "+word)
+		for range 2 {
+			if text, _ := u.try("search", args{"query": "rack"}); !strings.Contains(text, word) || strings.Count(text, "is called") != 1 {
+				t.Fatalf("after writing %s:\n%s", word, text)
+			}
 		}
 	}
 }
