@@ -78,7 +78,32 @@ func Find(output string) Complaint {
 		}
 	}
 	best.Line = MessageIn(best.Line)
+	if cause := causeIn(lines[at+1:]); cause != "" && !strings.Contains(best.Line, cause) {
+		best.Line, best.Symptom = strings.TrimRight(best.Line, ".:")+": "+cause, max(best.Symptom, SymptomOf(cause))
+		return best
+	}
 	return best.continued(lines[at+1:])
+}
+
+// causeIn returns the last of the causes that are listed under an error: after
+// "Caused by", among the frames of a stack, or as a tree of "> " lines.
+func causeIn(lines []string) (cause string) {
+	listing := false
+	for _, raw := range lines {
+		line := strings.TrimSpace(session.Prefix(raw, longestError))
+		rest, announced := strings.CutPrefix(strings.Replace(line, "caused by:", "Caused by:", 1), "Caused by:")
+		switch indented := raw[0] == ' ' || raw[0] == '\t'; {
+		case announced:
+			cause, listing = cmp.Or(strings.TrimSpace(rest), cause), rest == ""
+		case listing && indented:
+			cause, listing = undecorated(line), lex.IsDigit(line[0])
+		case strings.HasPrefix(line, "> ") && !strings.Contains(line, " | "):
+			cause = line[2:]
+		case !indented:
+			return cause
+		}
+	}
+	return cause
 }
 
 // continued adds to a line that only announces the error the lines that state it.

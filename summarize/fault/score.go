@@ -29,7 +29,7 @@ func Judge(raw string) Complaint {
 	}
 	label := labelScore(lower)
 	switch {
-	case isAside(lower) && c.Symptom != Untrusted, isOptionHelp(raw):
+	case label < ScoreStated && isAside(lower) && c.Symptom != Untrusted, isOptionHelp(raw):
 		return c
 	case label == 0 && c.Symptom == NoSymptom && !lex.StartsAny(raw, "E  ", "npm e", "npm E"):
 		return c

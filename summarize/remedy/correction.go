@@ -98,3 +98,11 @@ func correction(f *step.Step, c *tool.Call) bool {
 	}
 	return len(added) <= longestCorrection
 }
+
+// heedsAdvice reports whether c adds to the failed call an option that the error spoke of.
+func heedsAdvice(f *step.Step, c *tool.Call) bool {
+	return slices.ContainsFunc(lex.Without(c.Words(), f.Main.Words()), func(word string) bool {
+		option, _, _ := strings.Cut(word, "=")
+		return len(option) > 3 && (option[0] == '-' || option != word) && strings.Contains(f.Output, option)
+	})
+}

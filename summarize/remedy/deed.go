@@ -1,6 +1,7 @@
 package remedy
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -46,14 +47,42 @@ func (d deed) clearsCache() bool {
 	})
 }
 
-// feeds reports whether the deed provides what the next takes up: a setting for a
+// isPartOf reports whether the deed was done with the toolchain of c, or to its
+// files. A script or a makefile may run any toolchain.
+func (d deed) isPartOf(c *tool.Call) bool {
+	own := cmp.Or(c.Tool.Tag, c.Family)
+	return d.Family == c.Family || d.Tool.Tag == own || d.Family == "git" && d.Effect == tool.Install || c.Family == "make" || !c.Known() && strings.Contains(c.Program.Text, "/") ||
+		slices.ContainsFunc(d.Targets, func(file string) bool {
+			return d.Name == "rm" && (strings.Contains(file, own) || own == "python" && strings.Contains(file, "venv") || lex.ContainsAny(file, "cache", "vendor", "lock"))
+		})
+}
+
+// serves reports whether the deed acts on the service or package behind c, or is
+// a program of the same suite: postgresql for psql, salt-key for salt.
+func (d deed) serves(c *tool.Call) bool {
+	mine := d.Acting()
+	words := lex.Alphanumerics(mine.Name)
+	switch mine.Effect {
+	case tool.Start, tool.Edit:
+		words = append(words, d.words().subjects...)
+	case tool.Install:
+		words = slices.DeleteFunc(slices.Clone(mine.Targets), func(name string) bool { return strings.Contains(name, "-") && !lex.IsID(name) }) // not its add-ons
+	}
+	suite, _, _ := strings.Cut(c.Name, "-")
+	return mine.Family != c.Family && slices.ContainsFunc(words, func(word string) bool {
+		return word == suite || len(word) > 3 && strings.HasPrefix(suite, word) || len(suite) > 3 && strings.HasPrefix(word, suite) || len(c.Tool.Tag) > 3 && strings.HasPrefix(word, c.Tool.Tag)
+	})
+}
+
+// feeds reports whether the deed provides what a later one takes up: a setting for a
 // restart, a list of packages for an install, a file for update-ca-certificates.
-func (d deed) feeds(next deed) bool {
+func (d deed) feeds(next deed, weight evidence) bool {
 	if c := next.Acting(); c.Effect == tool.Start && lex.ContainsAny(c.Verb, "restart", "reload") && d.altersMachine() && d.Named[tool.Machine] == next.Named[tool.Machine] {
-		return d.Acting().Effect == tool.Edit || d.Acting().Effect == tool.Install && len(d.Acting().Targets) > 0
+		adjoins := d.step.Index+1 >= next.step.Index
+		return d.Acting().Effect == tool.Edit && (adjoins || d.sharesSubject(next)) || d.Acting().Effect == tool.Install && adjoins && weight.footing > irrelevant
 	}
 	if d.refreshesIndex() {
-		return next.Family == d.Family
+		return next.Family == d.Family && next.Effect != tool.Remove
 	}
 	if !cmdline.Among(d.Name, "cp mv ln install tee") || len(d.Targets) == 0 {
 		return false
@@ -73,6 +102,22 @@ func (d deed) editsOwnCode() bool {
 // editsSource is editsOwnCode without the notes and manuals, which fix nothing.
 func (d deed) editsSource() bool {
 	return d.editsOwnCode() && (len(d.Files) == 0 || slices.ContainsFunc(d.Files, func(file string) bool { return path.Ext(file) != ".md" }))
+}
+
+// mayMend reports whether the deed is an edit to the project that f could have
+// read. What acts on a machine or a server reads only the files that it names.
+func (d deed) mayMend(f *step.Step) bool {
+	if !d.editsSource() || d.step.ProjectID != f.ProjectID {
+		return false
+	}
+	c := f.Main
+	if !c.AsRoot() && !c.Tool.Anywhere && c.Family != "git" && !f.Complaint.Symptom.External() && f.Complaint.Symptom != fault.Busy || len(d.Files) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(d.Files, func(file string) bool {
+		top, _, _ := strings.Cut(path.Clean(file), "/")
+		return strings.Contains(f.Text, top) || strings.Contains(f.Output, path.Base(file)) || slices.Contains(c.Argv(), ".")
+	})
 }
 
 func (d deed) outsideProject() bool {
@@ -95,17 +140,18 @@ func (d deed) outside(file string) bool {
 	return !inside || strings.HasPrefix(file, "/etc/") || lex.StartsAny(rest, ".ssh/", ".aws/", ".kube/", ".config/", ".docker/")
 }
 
-// completes reports whether the deed finishes what the one before it began: a
+// completes reports whether the deed finishes what an earlier one began: a
 // reload after an edit, or the remaking of what was just removed.
 func (d deed) completes(earlier deed, f *step.Step) bool {
 	c, first := d.Acting(), earlier.Acting()
 	switch {
-	case d.step.Index > earlier.step.Index+1 || d.Named[tool.Machine] != earlier.Named[tool.Machine] || first.Effect == tool.Start:
+	case d.Named[tool.Machine] != earlier.Named[tool.Machine] || first.Effect == tool.Start:
 		return false
 	case first.Effect == tool.Remove && c.Effect != tool.Remove && c.Effect != tool.Publish && c.Effect.Changes() && len(c.Targets) == 0:
-		return c.Family == f.Main.Family || c.Tool == first.Tool && c.Known() || d.sharesSubject(earlier)
+		// Removing a named object of a cluster or an engine leaves nothing to remake.
+		return !first.HandlesManyThings() && (c.Family == f.Main.Family || c.Tool == first.Tool && c.Known()) || d.sharesSubject(earlier)
 	}
-	return earlier.altersMachine() && (strings.Contains(c.Verb, "reload") || c.Name == "ldconfig" || c.Verb == "restart" && d.sharesSubject(earlier))
+	return earlier.altersMachine() && (strings.Contains(c.Verb, "reload") || c.Name == "ldconfig" || c.Verb == "restart" && (d.sharesSubject(earlier) || d.serves(f.Main)))
 }
 
 func (d deed) sharesSubject(other deed) bool {
@@ -131,6 +177,27 @@ func (d deed) aimsAtOneThing(f *step.Step) bool {
 	ofOneKind := nested && c.HandlesManyThings() && !cmdline.Among(kind, "system compose repo dependency dep") && !d.sharesSubcommand(f.Main)
 	return c.Tool.Tag != "" && c.Effect != tool.Login && c.Effect != tool.Choose && c.Effect != tool.Connect && (ofOneKind || len(c.Targets)+len(d.words().subjects) > 0) ||
 		c.EndsJob()
+}
+
+// reachesFar reports whether the deed may cure an error that has none of its
+// words. A restart, an install or a removal touches only what it names, and
+// another special tool only its own affairs.
+func (d deed) reachesFar(f *step.Step) bool {
+	switch c := d.Acting(); {
+	case d.sameTool(f.Main):
+		return !c.HandlesManyThings() || c.Effect == tool.Start || !d.aimsAtOneThing(f)
+	case c.Effect == tool.Start:
+		return !lex.ContainsAny(c.Verb, "restart", "reload") && (c.Family != "docker" || !f.Main.Known() || f.Main.Effect == tool.Check) // something was down
+	case c.Effect == tool.Choose:
+		return d.mayServe(f)
+	case c.Tool.Mends != "", !c.Known() && !strings.Contains(c.Program.Text, "/") && c.Verb != "":
+		return false
+	case c.Effect == tool.Install, c.Effect == tool.Login, c.Effect == tool.Check:
+		return d.isPartOf(f.Main) && !d.aimsAtOneThing(f) || c.Effect == tool.Check
+	case cmdline.Among(c.Name, fileShufflers+" unzip"):
+		return c.Effect == tool.Change && d.altersMachine() || lex.StartsAny(c.Target(0), "~/.", "/etc/", "/var/", "/run/")
+	}
+	return !d.aimsAtOneThing(f) && !d.HandlesManyThings()
 }
 
 // sharesSubcommand reports whether the two use one part of a large tool, as "docker buildx" is.
@@ -166,8 +233,8 @@ func (d deed) lead(f *step.Step) *step.Step {
 			break
 		}
 		answer := session.Prefix(look.Output, 2048)
-		if slices.ContainsFunc(d.Acting().Argv(), func(arg string) bool {
-			return len(arg) > 2 && !cmdline.Among(arg, fault.InstanceNouns) && !slices.Contains(d.Named[:], arg) &&
+		if slices.ContainsFunc(append(d.Acting().Argv(), lex.HostOf(d.Named[tool.Machine])), func(arg string) bool {
+			return len(arg) > 2 && !cmdline.Among(arg, fault.InstanceNouns) && (!slices.Contains(d.Named[:], arg) || d.Inner != nil && arg != f.Main.Named[tool.Machine]) &&
 				strings.Contains(answer, path.Base(arg)) && slices.Contains(lex.Tokens(answer), path.Base(arg))
 		}) {
 			return look
@@ -177,5 +244,5 @@ func (d deed) lead(f *step.Step) *step.Step {
 }
 
 func (d deed) refreshesIndex() bool {
-	return d.Tool.Tag == "packages" && d.Verb == "update" && len(d.Targets) == 0
+	return (d.Tool.Tag == "packages" && d.Verb == "update" || d.Verb == "repo update") && len(d.Targets) == 0
 }

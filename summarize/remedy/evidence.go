@@ -79,13 +79,15 @@ func weigh(f *step.Step, d deed, k clues) evidence {
 	e.add(named && unsure || mentioned, forAMention, circumstantial)
 	e.add(!mentioned && sameTool && c.Verb != "" && k.tellOfKind(c), forAGlance, circumstantial)
 	e.add(mentioned && sameTool && !symptom.External(), 0, plausible)
-	if e.points == forAChange && d.aimsAtOneThing(f) && !d.installsLibrary() {
-		// It named some other thing. Only a restart, or a change inside the one
-		// repository, database or state that failed, reaches further than that.
-		if !suited && !d.oftenHelps(f) && c.Effect != tool.Start && (!sameTool || c.HandlesManyThings()) {
+	e.add(d.serves(f.Main), forSameTool, circumstantial)
+	if e.points == forAChange {
+		// Nothing ties it to the error, so it must be of a kind that reaches beyond what it names.
+		if !suited && !d.oftenHelps(f) && !d.reachesFar(f) {
 			return evidence{}
 		}
-		e.points--
+		if d.aimsAtOneThing(f) && !d.installsLibrary() {
+			e.points--
+		}
 	}
 
 	// Any package is of the right kind for a missing one, so that says less.
@@ -124,7 +126,7 @@ func (d deed) isChore(f *step.Step, k clues) bool {
 	case c.Effect == tool.Check:
 		return symptom != fault.Missing || d.Family == f.Main.Family && d.Verb == f.Main.Verb // a build makes only what was missing
 	case d.refreshesIndex():
-		return f.Main.Tool.Tag != "packages"
+		return f.Main.Tool.Tag != d.Tool.Tag || d.Tool.Tag != "packages" && symptom != fault.Missing
 	case c.Labels():
 		return !lex.ContainsAny(k.output, "label", "annotat", "selector", "affinity", "podsecurity", " tag")
 	case c.Effect == tool.Publish:
@@ -146,7 +148,7 @@ func (d deed) needsPointingAt(f *step.Step) bool {
 	case c.Effect == tool.Run && !d.Background && !d.IsOpaque():
 		return true // running one's own program
 	case d.clearsCache():
-		return symptom.External()
+		return symptom.External() || !d.isPartOf(f.Main) && symptom != fault.Exhausted
 	case d.altersMachine() && !c.HandlesManyThings() && fault.MissingProgram(f.Complaint.Line) == "":
 		return false
 	case cmdline.Among(c.Name, fileShufflers):

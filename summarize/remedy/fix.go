@@ -21,9 +21,11 @@ func (tr *Trouble) Cure() (commands []string, steps []*step.Step) {
 	}
 	shown := func(c *tool.Call) string { return lex.Short(strings.ReplaceAll(c.Text, "\\\n", " "), stepWidth) }
 	found, footing := remedies(tr.Last, tr.deeds)
-	edited := slices.ContainsFunc(tr.deeds, deed.editsSource) && tr.Last.Complaint.Symptom <= fault.Vague
-	weak := footing < plausible && !slices.ContainsFunc(found, deed.altersMachine)
-	if weak && tr.how != sibling && !edited && correction(tr.Last, tr.by) {
+	edited := slices.ContainsFunc(tr.deeds, func(d deed) bool { return d.mayMend(tr.Last) }) && tr.Last.Complaint.Symptom <= fault.Vague
+	// A command that was changed and then passed needs no other explanation, unless there is a good one.
+	explained := footing == plausible && (tr.Last.Complaint.Symptom.External() || slices.ContainsFunc(found, func(d deed) bool { return d.isPartOf(tr.by) })) ||
+		tr.by.Effect == tool.Look && tr.by.AsRoot() == tr.Last.Main.AsRoot() && slices.ContainsFunc(found, deed.altersMachine) // people check a cure by looking another way
+	if tr.how != sibling && footing < evident && correction(tr.Last, tr.by) && (!explained && !edited || heedsAdvice(tr.Last, tr.by)) {
 		return []string{shown(tr.by)}, []*step.Step{tr.Ended}
 	}
 	for _, d := range found {

@@ -61,6 +61,9 @@ func relate(f, later *step.Step, c *tool.Call) relation {
 	}
 	switch {
 	case c.Verb == tried.Verb && sameOperands(tried, c) && !otherManifest(f, c):
+		if !c.Known() && c.Effect != tried.Effect && c.Effect.Changes() {
+			return unrelated // its verb is a flag: "agent --enable" after "agent --test"
+		}
 		if tried.Tool.Anywhere || tried.Family == "git" && later.ProjectID == f.ProjectID || later.Cwd == f.Cwd {
 			return again
 		}
@@ -73,6 +76,8 @@ func relate(f, later *step.Step, c *tool.Call) relation {
 		}
 		return reworked
 	case symptom.External() && c.NeedsAccess() && (c.Family != "docker" || lex.ContainsAny(f.Complaint.Line, "daemon at", "socket") || cmdline.Among(c.Verb, "push pull")):
+		return sibling
+	case symptom.External() && !c.Known() && c.Effect == tool.Look && !lex.ContainsAny(c.Verb, "config", "version", "help", "context"):
 		return sibling
 	case tried.Verb == "plan" && c.Verb == "apply" && later.Cwd == f.Cwd:
 		return sibling // an apply plans first

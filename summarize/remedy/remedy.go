@@ -21,7 +21,7 @@ const longestFix = 4
 // what had a part in it, and says how well founded that is. An empty answer
 // means that we cannot tell.
 func remedies(f *step.Step, deeds []deed) ([]deed, footing) {
-	if len(deeds) == 0 || f.Main.Effect == tool.Remove && f.Complaint.Symptom == fault.Missing {
+	if len(deeds) == 0 || f.Main.Effect == tool.Remove && f.Complaint.Symptom == fault.Missing && f.Main.Known() {
 		return nil, irrelevant
 	}
 	k, needed := cluesOf(f), footingNeeded(f, deeds)
@@ -44,7 +44,7 @@ func remedies(f *step.Step, deeds []deed) ([]deed, footing) {
 	var chosen []deed
 	for i, d := range deeds {
 		if i == best || accompanies(f, d, weights[i], deeds[best], weights[best]) ||
-			i+1 == best && d.feeds(deeds[best]) || i > best && len(chosen) > 0 && d.completes(chosen[len(chosen)-1], f) {
+			i < best && d.feeds(deeds[best], weights[i]) || i > best && d.completes(chosen[len(chosen)-1], f) {
 			chosen = append(slices.DeleteFunc(chosen, func(earlier deed) bool { return earlier.Text == d.Text }), d)
 		}
 	}
@@ -54,7 +54,7 @@ func remedies(f *step.Step, deeds []deed) ([]deed, footing) {
 // footingNeeded asks more of a deed the more likely it is that the error went
 // by itself, or by an edit.
 func footingNeeded(f *step.Step, deeds []deed) footing {
-	ownEdit := slices.ContainsFunc(deeds, func(d deed) bool { return d.editsSource() && d.step.ProjectID == f.ProjectID })
+	ownEdit := slices.ContainsFunc(deeds, func(d deed) bool { return d.mayMend(f) })
 	switch symptom := f.Complaint.Symptom; {
 	case symptom == fault.Bug, ownEdit && symptom < fault.Missing:
 		return evident
@@ -75,6 +75,9 @@ func accompanies(f *step.Step, d deed, weight evidence, best deed, bestWeight ev
 		return true
 	case weight.footing == evident && len(lex.Without(weight.echoes, bestWeight.echoes)) > 0:
 		return true // it answers another part of the error
+	case !c.Known() && c.Family == best.Acting().Family:
+		// Of a tool that we do not know, all that can be told is how close each step is to the error.
+		return !cmdline.Among(c.Verb, "update upgrade") && (weight.points >= bestWeight.points || len(c.Targets) == 0 && c.Effect != tool.Run && d.step.Index > best.step.Index)
 	case c.Family == best.Acting().Family && sameProcedure(f, d, weight, best):
 		return true
 	case c.Effect == tool.Run && weight.footing < plausible:
@@ -82,7 +85,7 @@ func accompanies(f *step.Step, d deed, weight evidence, best deed, bestWeight ev
 	case weight.footing == plausible && c.Effect == tool.Install && c.Known() && c.Tool.Tag == f.Main.Tool.Tag && len(d.Targets) == 0:
 		return true // terraform init, npm install
 	case d.clearsCache():
-		return true
+		return d.isPartOf(f.Main) && f.Complaint.Symptom != fault.Exhausted
 	}
 	return bestWeight.footing < evident && (c.Effect == tool.Edit || weight.points > forAChange && d.sharesSubject(best))
 }
@@ -91,15 +94,14 @@ func accompanies(f *step.Step, d deed, weight evidence, best deed, bestWeight ev
 func sameProcedure(f *step.Step, d deed, weight evidence, best deed) bool {
 	c, main := d.Acting(), best.Acting()
 	switch {
-	case !c.Known() && c.Family == f.Main.Family:
-		// A special tool is not used in passing, except to update it.
-		return !cmdline.Among(c.Verb, "update upgrade")
 	case weight.footing == evident && main.Effect == tool.Choose && c.Tool.Reach == "":
 		return c.Variable() == "" || d.sharesSubject(best) // tfenv install and tfenv use; a key and its secret
 	case c.Verb == main.Verb || c.Effect == tool.Run || d.Named != best.Named || weight.points == forAChange:
 		return false
 	case f.Complaint.Symptom == fault.Stale && weight.footing >= plausible && c.Effect == main.Effect:
 		return true // git fetch, git rebase
+	case c.Effect == tool.Publish:
+		return c.Has("--amend")
 	case len(c.Targets) == 0:
 		return c.Effect != tool.Login && (c.Tool.Reach == "" || len(d.words().subjects) == 0) // helm repo update
 	}

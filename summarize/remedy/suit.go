@@ -29,15 +29,20 @@ func (d deed) suits(f *step.Step) bool {
 	switch {
 	case effect == tool.Start && (symptom == fault.Unreachable || symptom == fault.Transient && f.Main.Tool.Tag == "http"):
 		// A service of this machine does nothing for one that is elsewhere, unless it is the way there.
-		return !aimsAfar(f) || d.Inner != nil || !cmdline.Among(d.Tool.Tag, "docker systemd") ||
+		return !aimsAfar(f) || d.Inner != nil || !cmdline.Among(d.Tool.Tag, "docker systemd packages") ||
 			lex.ContainsAny(strings.ToLower(d.Text), "vpn", "network", "resolv", "dns", "proxy", "tunnel", "wg", "tailscale", "ipsec")
 	case symptom == fault.Transient && f.Main.Tool.Tag == "http":
 		return d.altersMachine() && !d.HandlesManyThings() && !aimsAfar(f)
 	case effect == tool.Login && strings.Contains(f.Complaint.Line, "rate limit"):
 		return d.Family == f.Main.Family // strangers get less
 	case effect == tool.Install && symptom == fault.Missing && len(d.Targets) > 0:
+		if strings.Contains(f.Complaint.Line, "No module named") && d.Tool.Tag != "python" {
+			return strings.Contains(d.Text, "python")
+		}
 		return fault.MissingProgram(f.Complaint.Line) != "" || d.Tool.Tag == f.Main.Tool.Tag && d.Tool.Tag != "python" ||
 			lex.ContainsAny(strings.ToLower(f.Complaint.Line), "module", "import", "package", "librar", "header", ".h:", ".so", "plugin", "executable", "link", "install")
+	case effect == tool.Install && (symptom == fault.Stale || len(d.Targets) == 0) && symptom != fault.Untrusted:
+		return (symptom == fault.Stale || symptom == fault.Missing) && (d.isPartOf(f.Main) || d.serves(f.Main) || d.Tool.Tag == "" || slices.ContainsFunc(d.Targets, lex.IsID)) // a version
 	case effect == tool.Permit && (symptom == fault.Unreachable || symptom == fault.LoggedOut):
 		return d.Tool.Reach != ""
 	case effect == tool.Remove && (symptom == fault.Busy || symptom == fault.Transient && strings.Contains(f.Complaint.Line, "lock")):
@@ -45,8 +50,9 @@ func (d deed) suits(f *step.Step) bool {
 		if d.Family == f.Main.Family {
 			return d.sameTool(f.Main)
 		}
-		return d.Tool.Tag == "" || d.Tool.Tag == f.Main.Tool.Tag || d.Tool.Reach == f.Main.Tool.Reach ||
-			d.Family == "docker" && lex.ContainsAny(f.Complaint.Line, "port", "ddress")
+		return d.Tool.Tag == "" && d.Known() && (d.Name != "rm" || lex.ContainsAny(d.Text, "lock", "lck", "pid", "sock")) ||
+			d.Tool.Tag != "" && (d.Tool.Tag == f.Main.Tool.Tag || d.Tool.Reach == f.Main.Tool.Reach) ||
+			d.Family == "docker" && !f.Main.Tool.Anywhere && lex.ContainsAny(f.Complaint.Line, "port", "ddress")
 	case effect == tool.Change && symptom == fault.Missing:
 		return lex.ContainsAny(strings.ToLower(d.Text), "migrat", "schema", "seed")
 	}
@@ -56,14 +62,17 @@ func (d deed) suits(f *step.Step) bool {
 // oftenHelps reports whether the deed is of a kind that cures errors of many symptoms.
 func (d deed) oftenHelps(f *step.Step) bool {
 	c, symptom := d.Acting(), f.Complaint.Symptom
-	return c.Effect == tool.Edit || d.Variable() != "" || d.installsLibrary() || d.clearsCache() && symptom != fault.Exhausted ||
-		c.Effect == tool.Install && len(c.Targets) == 0 && c.Tool.Tag != "packages" && symptom <= fault.Stale || // fetches what the project declares
+	return c.Effect == tool.Edit || d.Variable() != "" && d.mayServe(f) || d.installsLibrary() || d.clearsCache() && symptom != fault.Exhausted ||
+		c.Effect == tool.Install && len(c.Targets) == 0 && c.Tool.Tag != "packages" && symptom <= fault.Stale && d.isPartOf(f.Main) || // fetches what the project declares
 		symptom == fault.Unreachable && (c.Effect == tool.Change && d.Tool.Reach != "" || d.Background)
 }
 
-// aimsAfar reports whether the step was after a machine that has a name in the DNS.
+// aimsAfar reports whether the step was after another machine.
 func aimsAfar(s *step.Step) bool {
-	return slices.ContainsFunc(append(s.Main.Argv(), lex.Tokens(s.Complaint.Line)...), func(arg string) bool { return lex.IsHostname(lex.HostOf(arg)) && !strings.Contains(arg, "local") })
+	return slices.ContainsFunc(append(s.Main.Argv(), lex.Tokens(s.Complaint.Line)...), func(arg string) bool {
+		host := lex.HostOf(arg)
+		return lex.IsHostname(host) && !strings.Contains(arg, "local") || lex.IsAddress(host) && lex.IsGenerated(host)
+	}) || s.Main.Named[tool.Machine] != "" && !lex.ContainsAny(s.Main.Named[tool.Machine], "localhost", "127.0.0.1")
 }
 
 // mayServe reports whether a login or a setting could bear on the failed tool:
@@ -75,7 +84,7 @@ func (d deed) mayServe(f *step.Step) bool {
 	about := strings.ToLower(f.Complaint.Line + " " + f.Main.Name + " " + f.Main.Tool.Tag + " " + f.Main.Tool.Reach)
 	switch name := d.Variable(); {
 	case name != "":
-		return lex.ContainsAny(name, "path", "proxy", "token", "cert", "ssl", "key", "pass", "url", "host", "home") && f.Complaint.Symptom != fault.Exhausted ||
+		return lex.ContainsAny(name, "path", "proxy", "token", "cert", "ssl", "key", "pass", "url", "host", "home", "dir", "opt") && f.Complaint.Symptom != fault.Exhausted ||
 			strings.HasPrefix(name, "aws") && lex.ContainsAny(about, "profile", "cluster") ||
 			d.configures(f.Main)
 	case strings.HasPrefix(d.Name, "ssh"):
@@ -86,9 +95,9 @@ func (d deed) mayServe(f *step.Step) bool {
 		return true // aws codeartifact login --tool npm
 	case d.Effect == tool.Login && d.Tool.Reach != "":
 		// Clusters and registries take their credentials from a cloud.
-		return lex.ContainsAny(about, d.Tool.Reach, "cluster", "docker", d.Tool.Tag, "sso")
+		return lex.ContainsAny(about, d.Tool.Reach, d.Tool.Tag, "sso") || d.Family != "docker" && lex.ContainsAny(about, "cluster", "docker")
 	case d.Tool.Reach != "":
-		return strings.Contains(about, d.Tool.Reach)
+		return strings.Contains(about, d.Tool.Reach) && (f.Main.Known() || f.Complaint.Symptom.External() || f.Complaint.Symptom == fault.Missing)
 	}
 	return d.Family != "git"
 }

@@ -52,6 +52,11 @@ func subjectsOf(c *tool.Call) []string {
 			parts = append(parts, a.Name)
 		}
 	}
+	for i, part := range parts {
+		if host := lex.HostOf(part); lex.IsHostname(host) && c.Effect != tool.Install {
+			parts[i] = strings.Replace(part, host, lex.ShortHost(host), 1) // a company's domain is in everything
+		}
+	}
 	words := tellingWords(strings.Join(parts, " "))
 	if c.Family != "make" {
 		words = lex.Without(words, tellingWords(c.Verb))

@@ -81,7 +81,7 @@ func newCall(command *cmdline.Command, depth int) *Call {
 	c.Effect, c.Verb, c.Targets = e, strings.Join(operands[:n], " "), operands[n:]
 	if !c.Known() && n == 0 {
 		// A script says what it does in its name: ./bootstrap.sh, bin/db-migrate.
-		c.Effect = cmp.Or(c.effectOfFlags(), everydayEffect(strings.TrimSuffix(c.Name, path.Ext(c.Name))), Run)
+		c.Effect = cmp.Or(c.effectOfFlags(), c.effectOfStatement(), everydayEffect(strings.TrimSuffix(c.Name, path.Ext(c.Name))), Run)
 	}
 	if c.Name == "" {
 		c.Effect = Choose
@@ -191,8 +191,18 @@ func (c *Call) hasLetter(letter string) bool {
 // effectOfFlags is for the programs whose verb is spelt as a flag: --list, --enable.
 func (c *Call) effectOfFlags() Effect {
 	for _, arg := range c.Args {
-		if verb, ok := strings.CutPrefix(arg.Text, "--"); ok && cmdline.Among(verb, "list describe status show enable disable reload restart unlock repair install") {
+		if verb, ok := strings.CutPrefix(arg.Text, "--"); ok && cmdline.Among(verb, "list describe status show enable disable reload restart unlock repair install reset clear flush") {
 			return everydayEffect(verb)
+		}
+	}
+	return ByVerb
+}
+
+// effectOfStatement is for the clients that take their orders in one argument, as those of databases do.
+func (c *Call) effectOfStatement() Effect {
+	for i, arg := range c.Args[min(1, len(c.Args)):] {
+		if cmdline.Among(c.Args[i].Text, "-c -e -q -Q --query --execute --command") && strings.Contains(arg.Text, " ") {
+			return statementEffect(arg.Text)
 		}
 	}
 	return ByVerb

@@ -96,7 +96,8 @@ var packageTools = []Tool{
 		Read:  func(_ *Call, output string) string { return lex.LineWith(output, "Successfully installed") },
 	},
 	{Names: "venv virtualenv ensurepip corepack", Usual: Install},
-	{Names: "gem bundle composer rustup ansible-galaxy", Verbs: Verbs{Install: "add, update, require, target add, component add"}},
+	{Names: "gem bundle composer ansible-galaxy", Verbs: Verbs{Install: "add, update, require"}},
+	{Names: "rustup", Tag: "rust", Anywhere: true, Mends: "version", Verbs: Verbs{Install: "update, target add, component add", Choose: "default, override set"}},
 }
 
 func refineGit(c *Call) {

@@ -169,29 +169,37 @@ func refineSQL(c *Call) {
 		c.Named.set("database", target)
 	}
 	fromFile := c.PipedIn || c.Has("-f", "--file") || slices.ContainsFunc(c.Redirects, func(r cmdline.Redirect) bool { return r.Op[0] == '<' })
-	words := lex.Alphanumerics(strings.ToLower(statement))
 	switch {
 	case fromFile:
 		c.Effect = Change
 	case c.Has("-l", "--list"):
 		c.Effect = Look
-	case !given || len(words) == 0:
-	case cmdline.Among(words[0], "drop delete truncate kill") || slices.Contains(words, "terminate"):
-		c.Effect, c.Verb = Remove, "delete"
-	case lex.ContainsAny(strings.ToLower(statement), "pg_cancel_", "pg_drop_", "pg_advisory_unlock"):
-		c.Effect, c.Verb = Remove, "delete"
-	case lex.ContainsAny(strings.ToLower(statement), "setval(", "pg_reload_", "pg_create_", "pg_promote"):
-		c.Effect = Change
-	case words[0] == "grant":
-		c.Effect = Permit
-	case cmdline.Among(words[0], "insert update create alter revoke vacuum reindex set flush call reassign refresh rename reset start stop"):
-		c.Effect = Change
-	default:
-		c.Effect = Look
+	case given:
+		if c.Effect = cmp.Or(statementEffect(statement), Look); c.Effect == Remove {
+			c.Verb = "delete"
+		}
 	}
 	if given && c.Name != "sqlite3" {
 		c.Targets = []string{statement} // another statement is another intent
 	}
+}
+
+// statementEffect judges SQL and its kin by their first word.
+func statementEffect(statement string) Effect {
+	statement = strings.ToLower(statement)
+	switch words := lex.Alphanumerics(statement); {
+	case len(words) == 0:
+	case cmdline.Among(words[0], "drop delete truncate kill"), slices.Contains(words, "terminate"), lex.ContainsAny(statement, "pg_cancel_", "pg_drop_", "pg_advisory_unlock"):
+		return Remove
+	case words[0] == "grant":
+		return Permit
+	case cmdline.Among(words[0], "insert update create alter revoke vacuum reindex set flush call reassign refresh rename reset start stop"),
+		lex.ContainsAny(statement, "setval(", "pg_reload_", "pg_create_", "pg_promote"):
+		return Change
+	case cmdline.Among(words[0], "select show describe explain"):
+		return Look
+	}
+	return ByVerb
 }
 
 // readSQL gives the values of a few rows, else the count of rows.

@@ -42,7 +42,7 @@ type Verbs [effects]string
 var everydayVerbs = Verbs{
 	Look: "get list ls show describe status info inspect view cat logs log tail top ps history search find query " +
 		"scan head lookup filter version help whoami diff explain print read simulate wait stats events tree outdated why current " +
-		"members health ping report count",
+		"members health ping report count debug doctor dump",
 	Check:   "test tests build lint check validate verify vet plan compile typecheck preview synth e2e fmt format",
 	Choose:  "use switch select activate",
 	Login:   "login signin auth authenticate kinit assume sso",
@@ -55,7 +55,7 @@ var everydayVerbs = Verbs{
 	Change: "create add apply deploy update set put modify edit patch attach detach enable disable import restore migrate " +
 		"seed sync cp mv copy move scale rollback generate gen register deregister associate reset rotate renew " +
 		"write upload invoke tag push publish release new configure change reconcile refresh repair mount unseal " +
-		"rebuild reindex resize force promote failover switchover suspend pause rename replace",
+		"merge rebuild reindex resize force promote failover switchover suspend pause rename replace",
 }
 
 // everydayEffect judges "describe-instances", "db:migrate" and "restart" alike.
