@@ -108,6 +108,9 @@ func score(s *Searcher, ranking *Ranking, docs []Doc) (scores []float64) {
 			for _, c := range s.clauses {
 				var frequency float32
 				for f, text := range []string{fieldHead: d.Head, fieldBody: d.Body} {
+					if d.Prose {
+						f = int(fieldProse)
+					}
 					all := strings.Fields(text)
 					frequency += float32(strings.Count(text, c.Exact[0])) * s.scale[f][packLength(len(all))]
 				}
@@ -115,7 +118,10 @@ func score(s *Searcher, ranking *Ranking, docs []Doc) (scores []float64) {
 					covers |= c.Covers
 				}
 			}
-			if covers&ranking.Required == ranking.Required {
+			if slices.Contains(d.Facets, "favoured") {
+				sum *= ranking.Favour
+			}
+			if covers&ranking.Required == ranking.Required && slices.Contains(d.Facets, "allowed") {
 				best = max(best, sum*ranking.Coverage[bits.OnesCount64(covers)])
 			}
 		}
@@ -128,7 +134,7 @@ func score(s *Searcher, ranking *Ranking, docs []Doc) (scores []float64) {
 
 // What is passed over could not have won, also where a group spans windows.
 func TestTheBestAgreeWithScoringEverything(t *testing.T) {
-	for seed := range uint64(40) {
+	for seed := range uint64(60) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		text := func(size int) (text string) {
 			for range random.IntN(size) {
@@ -142,13 +148,24 @@ func TestTheBestAgreeWithScoringEverything(t *testing.T) {
 			docs := make([]Doc, random.IntN(5*windowRows))
 			for i := range docs {
 				docs[i] = Doc{Head: "a x", Body: text(1 + 9*random.IntN(2)), Time: time.Unix(random.Int64N(99), 0)}
+				if seed%4 != 1 || random.IntN(9) == 0 {
+					docs[i].Facets = []string{"allowed", "favoured"}[:1+seed%2]
+				}
+				if seed%5 == 0 {
+					docs[i].Body, docs[i].Prose = "", seed%10 == 0
+				}
 				if random.IntN(3) > 0 {
 					docs[i].Head = text(4) + strconv.Itoa(random.IntN(1<<(seed%10)))
 				}
 			}
 			segments, all = append(segments, InMemory(docs)), append(all, docs)
+			if last := segments[len(segments)-1]; seed%4 == 1 && last.Require("allowed") != nil {
+				t.Fatal("the filter failed")
+			} else {
+				last.Favoured = "favoured"
+			}
 		}
-		ranking := Ranking{Required: seed % 3, Coverage: [65]float32{0, 0.1, 0.3, 0.6, 1}}
+		ranking := Ranking{Required: seed % 3, Coverage: [65]float32{0, 0.1, 0.3, 0.6, 1}, Favour: 1.08}
 		searcher, err := Prepare(segments, exactly("a", "b", "c", "d")[:2+seed%3])
 		if err != nil {
 			t.Fatal(err)
@@ -164,7 +181,7 @@ func TestTheBestAgreeWithScoringEverything(t *testing.T) {
 		seen := map[[2]uint32]bool{}
 		for _, c := range top {
 			row, _ := segments[c.Segment].Row(c.Row)
-			if group := [2]uint32{uint32(c.Segment), row.Head}; !seen[group] {
+			if group := [2]uint32{uint32(c.Segment), row.Head}; !seen[group] || seed%10 == 0 { // prose is never grouped
 				got, seen[group] = append(got, c.Score), true
 			}
 		}
@@ -191,7 +208,7 @@ func TestPouringAgreesWithReading(t *testing.T) {
 		last := posting{gap: 1 << 22, span: 1 << 22, frequency: 1}
 		c := cursor{in: Decoder{Data: last.append(p.append(nil))}, closeness: 1}
 		w, into := &window{start: p.gap}, new(column)
-		c.pour(w, into, &w.others, &scale)
+		c.pour(w, into, new(bar), &scale)
 		place := p.field & 1
 		if into[place] != float32(p.frequency)*scale[p.field][p.length] || w.spans[place] != p.span || c.next != p.gap+last.gap || readPosting(&c.in) != last {
 			t.Fatalf("poured %v with span %d, and stopped at row %d", into[:2], w.spans[place], c.next)

@@ -137,18 +137,19 @@ func (p *pass) fill(lanes []lane) bool {
 		return false
 	}
 	p.start = start
+	enough, never := p.bar(lanes), bar{math.MaxFloat32, math.MaxFloat32, math.MaxFloat32}
 	for i := range lanes {
-		l, marks := &lanes[i], &p.others
+		l, least := &lanes[i], &never
 		if l.next-start >= windowRows {
 			continue
 		} else if p.mayEnter(l.ceiling) {
-			marks = &p.promising
+			least = &enough
 		}
 		l.next, l.used = exhausted, true
 		for j := range l.cursors {
 			c := &l.cursors[j]
 			if c.next-start < windowRows {
-				c.pour(&p.window, l.column, marks, &p.scale)
+				c.pour(&p.window, l.column, least, &p.scale)
 			}
 			l.next = min(l.next, c.next)
 		}
@@ -156,9 +157,37 @@ func (p *pass) fill(lanes []lane) bool {
 	return true
 }
 
+// bar returns a frequency that a text must exceed, in one of the lanes that can
+// lift it over the floor, even if it has the most of all the others.
+func (p *pass) bar(lanes []lane) (least bar) {
+	var covers uint64
+	var given, open float32
+	for i := range lanes {
+		if covers |= lanes[i].Covers; p.mayEnter(lanes[i].ceiling) {
+			open += lanes[i].Value
+		} else {
+			given += lanes[i].Value * (saturation + 1)
+		}
+	}
+	const rounding = 0.999
+	if share := (rounding*p.floor/(p.favour*p.total(1, covers)) - given) / open; share > 0 && share < saturation+1 {
+		least[fieldBody] = share * saturation / (saturation + 1 - share)
+	}
+	// Where there are bodies, any head may be completed by one.
+	if p.seg.Texts[fieldBody] == 0 {
+		least[fieldHead], least[fieldProse] = least[fieldBody], least[fieldBody]
+	}
+	return least
+}
+
 // sweep scores the promising places in order. A body is scored together with its head.
 func (p *pass) sweep(lanes []lane) {
-	p.widen()
+	if p.seg.Texts[fieldBody] > 0 {
+		p.widen()
+	}
+	if p.seg.allowed != nil {
+		p.keepTo(p.seg.allowed, p.seg.Texts[fieldHead] > 0)
+	}
 	for i, due := range &p.promising {
 		for ; due != 0; due &= due - 1 {
 			place := uint32(64*i+bits.TrailingZeros64(due)) % windowPlaces
@@ -194,7 +223,7 @@ func (p *pass) drain(lanes []lane) {
 			l.used = false
 		}
 	}
-	p.promising, p.others = placeSet{}, placeSet{}
+	p.promising, p.marked = placeSet{}, placeSet{}
 }
 
 func saturate(frequency float32) float32 {

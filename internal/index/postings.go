@@ -76,9 +76,9 @@ type cursor struct {
 const exhausted = math.MaxUint32
 
 // pour adds the postings that fall in the window to a clause's column, and marks their places.
-func (c *cursor) pour(w *window, into *column, marks *placeSet, scale *lengthScale) {
+func (c *cursor) pour(w *window, into *column, least *bar, scale *lengthScale) {
 	for {
-		c.pourUsual(w, into, marks, scale)
+		c.pourUsual(w, into, least, scale)
 		if len(c.in.Data) == 0 {
 			c.next = exhausted
 			return
@@ -89,7 +89,7 @@ func (c *cursor) pour(w *window, into *column, marks *placeSet, scale *lengthSca
 			return
 		}
 		c.in, c.row = rest, c.next
-		w.add(into, marks, c.row-w.start, uint32(p.field), p.span, c.closeness*float32(p.frequency)*scale[p.field&3][p.length&math.MaxInt8])
+		w.add(into, least, c.row-w.start, uint32(p.field), p.span, c.closeness*float32(p.frequency)*scale[p.field&3][p.length&math.MaxInt8])
 	}
 }
 
@@ -98,7 +98,7 @@ func (c *cursor) pour(w *window, into *column, marks *placeSet, scale *lengthSca
 //
 // A common word has a million postings, and no processor guesses their sizes.
 // So they are taken apart with masks and no branch, unlike in [readPosting].
-func (c *cursor) pourUsual(w *window, into *column, marks *placeSet, scale *lengthScale) {
+func (c *cursor) pourUsual(w *window, into *column, least *bar, scale *lengthScale) {
 	data, at, row, closeness := c.in.Data, 0, c.row-w.start, c.closeness
 	for at <= len(data)-8 {
 		b := (*[8]byte)(data[at : at+8])
@@ -114,7 +114,7 @@ func (c *cursor) pourUsual(w *window, into *column, marks *placeSet, scale *leng
 		last := 1 + long + spanned + counted + longSpan
 		frequency, f := 1+(uint32(b[(last-1)&7])-1)&-counted, first>>fieldShift&3
 		row, at = next, at+int(last)+1
-		w.add(into, marks, row, f, low&0x7f|spanHigh<<7, closeness*float32(int32(frequency))*scale[f][b[last&7]&math.MaxInt8])
+		w.add(into, least, row, f, low&0x7f|spanHigh<<7, closeness*float32(int32(frequency))*scale[f][b[last&7]&math.MaxInt8])
 	}
 	c.in.Data, c.row = data[at:], w.start+row
 }

@@ -2,6 +2,7 @@ package index
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -17,6 +18,7 @@ type Segment struct {
 	Favoured string
 
 	allowed *bitset.BitSet // nil for all
+	common  string         // a facet that every allowed row has
 }
 
 func (s *Segment) need(key []byte) ([]byte, error) {
@@ -81,6 +83,9 @@ func (s *Segment) Empty() bool { return s.Rows == 0 || s.allowed != nil && s.all
 
 // having returns the allowed rows that have any of the facets.
 func (s *Segment) having(anyOf ...string) (*bitset.BitSet, error) {
+	if s.common != "" && slices.Contains(anyOf, s.common) {
+		return s.allowed, nil
+	}
 	rows := &bitset.BitSet{}
 	for _, facet := range anyOf {
 		data, err := s.Source.Get(facetKey(s.Prefix, facet))
@@ -114,7 +119,9 @@ func (s *Segment) HasFacet(prefix string) (found bool, err error) {
 
 // Require filters out the documents that have none of the facets.
 func (s *Segment) Require(anyOf ...string) (err error) {
-	s.allowed, err = s.having(anyOf...)
+	if s.allowed, err = s.having(anyOf...); len(anyOf) == 1 {
+		s.common = anyOf[0]
+	}
 	return err
 }
 

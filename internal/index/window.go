@@ -1,7 +1,10 @@
 package index
 
 import (
+	"math"
 	"math/bits"
+
+	"github.com/bits-and-blooms/bitset"
 )
 
 // A segment is ranked a window of rows at a time, so that what is added up for
@@ -25,9 +28,8 @@ type placeSet [windowPlaces / 64]uint64
 type window struct {
 	start uint32
 	spans [windowPlaces]uint32
-	// The places that have a clause which can put them among the best, and
-	// those that have another.
-	promising, others placeSet
+	// The places that have any clause, and those with enough of one to be among the best.
+	marked, promising placeSet
 
 	carriedRow uint32 // of carriedHead
 	groupEnd   uint32 // the row after the group of the last promising head
@@ -35,12 +37,17 @@ type window struct {
 
 const evenPlaces = 0x5555555555555555 // those of heads
 
+// A bar is, by field, the frequency that makes a place promising if it is exceeded.
+type bar [4]float32
+
 // add notes a posting, given its row in the window and its field.
-func (w *window) add(into *column, marks *placeSet, row, field, span uint32, frequency float32) {
+func (w *window) add(into *column, least *bar, row, field, span uint32, frequency float32) {
 	place := (2*row + field&1) % windowPlaces // of the fields, only fieldBody is odd
-	into[place] += frequency
-	w.spans[place] = span
-	marks[place/64] |= 1 << (place % 64)
+	frequency += into[place]
+	into[place], w.spans[place] = frequency, span
+	w.marked[place/64] |= 1 << (place % 64)
+	// Positive numbers compare as their bits do, which takes no branch.
+	w.promising[place/64] |= uint64((math.Float32bits(least[field&3])-math.Float32bits(frequency))>>31) << (place % 64)
 }
 
 // groupOf returns the first row of the group of a place.
@@ -63,7 +70,8 @@ func (w *window) partsOf(place uint32) (head, body uint32) {
 // widen makes promising the other places in the group of a promising head: a
 // body may complete what its head began.
 func (w *window) widen() {
-	for i, others := range &w.others {
+	for i, marked := range &w.marked {
+		others := marked &^ w.promising[i]
 		first := w.start + uint32(32*i) // the row of the lowest two bits
 		upToEnd := func() uint64 { return 1<<(2*max(int(w.groupEnd)-int(first), 0)) - 1 }
 		within, heads := upToEnd(), w.promising[i]&evenPlaces
@@ -79,10 +87,29 @@ func (w *window) widen() {
 	}
 }
 
+// keepTo leaves promising only the allowed rows and, if there are groups, every head.
+func (w *window) keepTo(allowed *bitset.BitSet, groups bool) {
+	for i, due := range &w.promising {
+		if due == 0 {
+			continue
+		}
+		// Each bit of 32 rows moves to the place of its head.
+		heads := allowed.GetWord64AtBit(uint(w.start)+uint(32*i)) & math.MaxUint32
+		heads = (heads | heads<<16) & 0x0000ffff0000ffff
+		heads = (heads | heads<<8) & 0x00ff00ff00ff00ff
+		heads = (heads | heads<<4) & 0x0f0f0f0f0f0f0f0f
+		heads = (heads | heads<<2) & 0x3333333333333333
+		heads = (heads | heads<<1) & evenPlaces
+		if w.promising[i] &= heads | heads<<1; groups {
+			w.promising[i] |= due & evenPlaces
+		}
+	}
+}
+
 // lastHead returns the place of the last head that has any clause.
 func (w *window) lastHead() (place uint32, ok bool) {
-	for i := len(w.others) - 1; i >= 0; i-- {
-		if set := (w.promising[i] | w.others[i]) & evenPlaces; set != 0 {
+	for i := len(w.marked) - 1; i >= 0; i-- {
+		if set := w.marked[i] & evenPlaces; set != 0 {
 			return uint32(64*i + bits.Len64(set) - 1), true
 		}
 	}

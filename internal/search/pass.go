@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"shellmem/internal/index"
+	"shellmem/internal/parallel"
 	"shellmem/internal/project"
 	"shellmem/internal/session"
 	"shellmem/internal/store"
@@ -80,25 +81,23 @@ func (p *pass) run() (*Result, error) {
 func (p *pass) narrow(filters ...filter) error {
 	// With no words, the latest recordings are wanted, unless files are asked for by kind.
 	recordsOnly := len(p.clauses) == 0 && !slices.ContainsFunc(filters, func(f filter) bool { return len(f.kinds) > 0 })
-	var kept []store.Part
-	for _, part := range p.parts {
+	favoured := project.Project{ID: p.query.Current, Name: p.projectName(p.query.Current, "")}
+	err := parallel.Each(len(p.parts), func(_, i int) (err error) {
+		part := p.parts[i]
 		keep, applied := !part.Empty() && (part.Shelf == "" || !recordsOnly), filters
 		if part.Shelf == "" && p.query.RecordsOf != "" {
 			applied = append([]filter{{projects: []project.Project{{ID: p.query.RecordsOf}}}}, filters...)
 		}
-		for i := 0; keep && i < len(applied); i++ {
-			var err error
-			if keep, err = applied[i].apply(part); err != nil {
-				return err
-			}
+		for n := 0; keep && err == nil && n < len(applied); n++ {
+			keep, err = applied[n].apply(part)
 		}
-		if id := p.query.Current; keep && id != "" {
-			part.Favoured = projectFacet(part, project.Project{ID: id, Name: p.projectName(id, "")})
+		if !keep {
+			p.parts[i].Segment = nil
+		} else if favoured.ID != "" {
+			part.Favoured = projectFacet(part, favoured)
 		}
-		if keep {
-			kept = append(kept, part)
-		}
-	}
-	p.parts = kept
-	return nil
+		return err
+	})
+	p.parts = slices.DeleteFunc(p.parts, func(part store.Part) bool { return part.Segment == nil })
+	return err
 }

@@ -15,6 +15,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -49,12 +50,20 @@ type Options struct {
 func Serve(ctx context.Context, o Options) error {
 	notes := shelf.NewWatcher()
 	defer notes.Close()
+	watching := make(chan struct{})
 	go func() {
+		defer close(watching)
 		if h, err := home.Open(o.Getenv); err == nil { // each call reports what is wrong
 			search.Watch(h, notes)
 		}
 	}()
-	return newServer(o, notes).Run(ctx, new(stdio))
+	s := newServer(o, notes)
+	// A client waits for a start anyway, and no call should compete with it. A slow disk is not waited for.
+	select {
+	case <-watching:
+	case <-time.After(20 * time.Millisecond):
+	}
+	return s.Run(ctx, new(stdio))
 }
 
 type server struct {
