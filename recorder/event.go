@@ -2,7 +2,6 @@ package recorder
 
 import (
 	"bytes"
-	"os"
 	"strconv"
 	"strings"
 	"sync"
@@ -89,7 +88,7 @@ func (e *event) set(field string) {
 
 // eventReader parses the pipe as it arrives.
 type eventReader struct {
-	pipe    *os.File
+	pipe    int // non-blocking
 	deliver func(event)
 
 	mu     sync.Mutex
@@ -100,12 +99,8 @@ type eventReader struct {
 }
 
 func (r *eventReader) run() {
-	if conn, err := r.pipe.SyscallConn(); err == nil {
-		_ = conn.Control(func(fd uintptr) {
-			for await(int(fd), unix.POLLIN) == nil {
-				r.drain()
-			}
-		})
+	for await(r.pipe, unix.POLLIN) == nil {
+		r.drain()
 	}
 }
 
@@ -113,13 +108,9 @@ func (r *eventReader) run() {
 func (r *eventReader) drain() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if conn, err := r.pipe.SyscallConn(); err == nil {
-		_ = conn.Control(func(fd uintptr) {
-			for n := len(r.buf); n == len(r.buf); {
-				n, _ = unix.Read(int(fd), r.buf[:])
-				r.parse(r.buf[:max(n, 0)])
-			}
-		})
+	for n := len(r.buf); n == len(r.buf); {
+		n, _ = unix.Read(r.pipe, r.buf[:])
+		r.parse(r.buf[:max(n, 0)])
 	}
 }
 

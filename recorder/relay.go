@@ -1,6 +1,7 @@
 package recorder
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"sync"
@@ -10,7 +11,7 @@ import (
 
 // maxDrain bounds what is relayed after the shell has ended, since a job left
 // in the background may never stop printing.
-const maxDrain = 8
+const maxDrain = 512 << 10
 
 // stream reads a terminal's output into a capture.
 type stream struct {
@@ -34,31 +35,30 @@ func (s *stream) run() {
 	}
 }
 
-// pump passes on what can be read without waiting. A pty yields 4 KiB a read;
-// gathering those spares the terminal most of its wake-ups.
-func (s *stream) pump() (total int, err error) {
-	for total < len(s.buf) && err == nil {
-		var n int
-		if n, err = unix.Read(s.source, s.buf[total:]); n == 0 {
-			err = os.ErrClosed
-		}
-		total += max(n, 0)
+// pump passes on one read. Gathering several would leave the terminal idle
+// meanwhile, and then the command waiting: a pty holds only about 12 KiB.
+func (s *stream) pump() (int, error) {
+	n, err := unix.Read(s.source, s.buf[:])
+	switch {
+	case errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR):
+		return 0, nil
+	case n <= 0:
+		return 0, cmp.Or(err, os.ErrClosed)
 	}
-	s.capture.scan(s.buf[:total], s.forward)
-	if errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) {
-		err = nil
-	}
-	return total, err
+	s.capture.scan(s.buf[:n], s.forward)
+	return n, nil
 }
 
 // drain passes on what is left and stops the stream for good. It does not wait
 // for the end, which a background job can put off for ever.
 func (s *stream) drain() {
 	s.mu.Lock()
-	for range maxDrain {
-		if n, err := s.pump(); n == 0 || err != nil {
+	for left := maxDrain; left > 0; {
+		n, _ := s.pump()
+		if n == 0 {
 			return
 		}
+		left -= n
 	}
 }
 
@@ -108,7 +108,8 @@ func writeAll(fd int, p []byte) error {
 }
 
 // await blocks until fd is ready, or can never be. It asks the kernel directly:
-// Go's poller would add a thread's wake-up to every keystroke.
+// Go's poller would add a thread's wake-up to every keystroke. So would an
+// [os.File] for fd, which that poller watches whether it is read or not.
 func await(fd int, event int16) error {
 	fds := [1]unix.PollFd{{Fd: int32(fd), Events: event}}
 	for {

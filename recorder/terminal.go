@@ -41,7 +41,7 @@ const (
 type terminal struct {
 	dir, tty        string
 	mode            Mode
-	events, replies *os.File
+	events, replies int
 	lock            *os.File
 }
 
@@ -65,6 +65,7 @@ func newTerminal(mode Mode, tty string) (*terminal, error) {
 		t.remove()
 		return nil, err
 	}
+	process.GrowPipe(t.events, pipeSize)
 	// systemd-tmpfiles spares a folder that is locked, however old.
 	if t.lock, err = os.Open(dir); err == nil {
 		_ = unix.Flock(int(t.lock.Fd()), unix.LOCK_SH|unix.LOCK_NB)
@@ -79,18 +80,11 @@ func (t *terminal) path(name string) string { return filepath.Join(t.dir, name) 
 func (t *terminal) token() string { return t.dir[strings.LastIndexByte(t.dir, '-')+1:] }
 
 // pipe is opened read-write, so that it sees no end of file between writers.
-func (t *terminal) pipe(name string) (*os.File, error) {
+func (t *terminal) pipe(name string) (int, error) {
 	if err := unix.Mkfifo(t.path(name), uint32(textfile.FileMode)); err != nil {
-		return nil, err
+		return 0, err
 	}
-	fd, err := unix.Open(t.path(name), unix.O_RDWR|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return nil, err
-	}
-	if name == "events" {
-		process.GrowPipe(fd, pipeSize)
-	}
-	return os.NewFile(uintptr(fd), name), nil
+	return unix.Open(t.path(name), unix.O_RDWR|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 }
 
 // describe writes info. extra names more variables to send with each command.
@@ -116,11 +110,7 @@ func (t *terminal) reply(key, text string) {
 	if len(text) > maxReply {
 		text = text[:strings.LastIndexByte(text[:maxReply], '\n')+1]
 	}
-	if conn, err := t.replies.SyscallConn(); err == nil {
-		_ = conn.Control(func(fd uintptr) {
-			_, _ = unix.Write(int(fd), []byte(key+" "+strings.ReplaceAll(text, "\n", "\x1f")+"\n"))
-		})
-	}
+	_, _ = unix.Write(t.replies, []byte(key+" "+strings.ReplaceAll(text, "\n", "\x1f")+"\n"))
 }
 
 // inspect opens the shell's terminal for a moment: held open, it would outlive the shell.

@@ -53,7 +53,7 @@ func Wrap(shell Shell) error {
 	if err != nil {
 		return err
 	}
-	defer master.Close()
+	defer unix.Close(master)
 	rec, err := newRecorder(shell, ModePTY, "the default", slave.Name())
 	if err != nil {
 		return err
@@ -72,7 +72,7 @@ func Wrap(shell Shell) error {
 	if err != nil {
 		return err
 	}
-	relay := startRelay(tty, int(master.Fd()), rec.capture)
+	relay := startRelay(tty, master, rec.capture)
 	process.ShedCode() // while the shell starts
 	rec.start()
 	shell.rehearse()
@@ -111,16 +111,19 @@ func tellHook(line string) {
 }
 
 // openLike returns a new pty with the settings and size of tty.
-func openLike(tty int) (master, slave *os.File, err error) {
+func openLike(tty int) (master int, slave *os.File, err error) {
 	modes, err := process.Modes(tty)
 	if err != nil {
-		return nil, nil, err
+		return 0, nil, err
 	}
-	if master, slave, err = pty.Open(); err != nil {
-		return nil, nil, err
+	polled, slave, err := pty.Open()
+	if err != nil {
+		return 0, nil, err
 	}
+	defer polled.Close() // see await
+	master, err = unix.FcntlInt(polled.Fd(), unix.F_DUPFD_CLOEXEC, 0)
 	copySize(tty, int(slave.Fd()))
-	return master, slave, process.SetModes(int(slave.Fd()), modes)
+	return master, slave, errors.Join(err, process.SetModes(int(slave.Fd()), modes))
 }
 
 func copySize(from, to int) {
