@@ -66,7 +66,7 @@ func TestTheSieveLetsThroughWhatMatches(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringOfN(rapid.RuneFrom([]rune("abK1 `*|_%+é\u212a\\")), 1, 8, -1).Draw(t, "text")
 		line := rapid.SampledFrom([]string{text, markdown.Inline(text), "a" + markdown.Code(text) + "b", page.Mark("").With(page.FieldBranch, text).Comment()}).Draw(t, "line")
-		f := forgetter{Selector: Selector{Text: strings.ToLower(rapid.SampledFrom([]string{text, "a" + text + "b"}).Draw(t, "sought"))}}
+		f := forgetter{Text: strings.ToLower(rapid.SampledFrom([]string{text, "a" + text + "b"}).Draw(t, "sought"))}
 		if f.matches(line) && !f.newSieve().passes([]byte(line)) {
 			t.Fatalf("%q would stay in %q", f.Text, line)
 		}

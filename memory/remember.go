@@ -130,7 +130,7 @@ type claim struct {
 
 func understand(text string, as Category, ttl page.Lifetime, lang page.Language) claim {
 	text = ui.Line(text, 0)
-	c := claim{Entry: Entry{Kind: as.kind(), Text: text}, said: text, ttl: ttl, chosen: as != ""}
+	c := claim{Kind: as.kind(), Text: text, said: text, ttl: ttl, chosen: as != ""}
 	if as == "" || as == AsRunbook {
 		if problem, solution, ok := wording.SplitFix(text, as == AsRunbook); ok {
 			c.Kind, c.Text, c.Solution = KindFix, problem, solution

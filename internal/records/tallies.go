@@ -40,7 +40,7 @@ func (l *Library) Tallies(since time.Time) ([]store.Tally, map[session.ProjectID
 	var samples []Session // one of each project
 	for _, t := range all {
 		if _, ok := names[t.Project]; !ok {
-			names[t.Project], samples = "", append(samples, Session{Summary: session.Summary{Session: t.Session, Project: t.Project}})
+			names[t.Project], samples = "", append(samples, Session{Session: t.Session, Project: t.Project})
 		}
 	}
 	err = cmp.Or(err, l.describe(samples, open))

@@ -58,7 +58,7 @@ func TestOnlyTheSecretGoes(t *testing.T) {
 }
 
 func TestWhatPeopleWantRememberedStays(t *testing.T) {
-	for _, text := range strings.Split(`export TOKEN=$(vault print token) PASSWORD="$PW" API_KEY=${KEY}
+	for text := range strings.SplitSeq(`export TOKEN=$(vault print token) PASSWORD="$PW" API_KEY=${KEY}
 mysql -u root -p shop_2024
 SSH_AUTH_SOCK=/tmp/ssh-XXXXab12/agent.4411
 az login -t 6b1f0c1e-1f7a-4a55-9a0c-0e5f3f1d2a77

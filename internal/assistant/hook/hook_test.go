@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -47,9 +48,7 @@ func newChat(t *testing.T, client assistant.Client) *chat {
 func (c *chat) send(name string, more fields) string {
 	c.t.Helper()
 	payload := fields{"hook_event_name": name, "session_id": c.id, "cwd": c.Path("app")}
-	for key, value := range more {
-		payload[key] = value
-	}
+	maps.Copy(payload, more)
 	data, _ := json.Marshal(payload)
 	answer, err := Hook{c.Home(), c.client, func() error { c.saves++; return nil }}.Handle(bytes.NewReader(data))
 	if err != nil {
@@ -143,9 +142,7 @@ func TestEachClientsWayOfReportingACommand(t *testing.T) {
 		payload["transcript_path"] = chat.Write("rollout.jsonl",
 			`{"payload":{"item":{"type":"CommandExecution","id":"c1","exit_code":2,"aggregated_output":"`+strings.Repeat("x", 50_000)+`"}}}`+"\n"+
 				`{"payload":{"item":{"type":"CommandExecution","id":"c10","exit_code":0}}}`+"\n")
-		for key, value := range c.payload {
-			payload[key] = value
-		}
+		maps.Copy(payload, c.payload)
 		chat.send(c.event, payload)
 		chat.recorded(string(c.client) + " command: make" + c.want)
 	}

@@ -72,8 +72,8 @@ func passed(list []session.Record) []chore {
 	list = slices.DeleteFunc(list, func(r session.Record) bool { return r.Exit == nil || r.Failed() })
 	// Reading a line costs more than all else here, so each is read once, where it first stands.
 	first := map[string]int{}
-	for i := len(list) - 1; i >= 0; i-- {
-		first[list[i].Command] = i
+	for i, l := range slices.Backward(list) {
+		first[l.Command] = i
 	}
 	read := make([]chore, len(list))
 	_ = parallel.Each(len(list), func(_, i int) error {
