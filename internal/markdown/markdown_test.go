@@ -5,10 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
 	"pgregory.net/rapid"
 
 	"shellmem/internal/ui"
@@ -38,7 +37,7 @@ func TestObsidianMarkupIsEscaped(t *testing.T) {
 
 func kinds(source string) []string {
 	var found []string
-	doc := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(text.NewReader([]byte(source)))
+	doc := parser.New(parser.WithExtensions(extension.GFMParser)).Parse([]byte(source))
 	_ = ast.Walk(doc, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if k := n.Kind(); entering && k != ast.KindText && k != ast.KindCodeSpan && k != ast.KindDocument {
 			found = append(found, k.String())
@@ -61,10 +60,10 @@ func staysText(t interface{ Fatalf(string, ...any) }, s string) {
 		t.Fatalf("Cells(%q) = %q", row, got)
 	}
 	for source, want := range map[string]string{
-		"- " + Inline(s):               "List ListItem TextBlock",
-		"- " + Code(s):                 "List ListItem TextBlock",
-		"| a | b |\n|-|-|\n" + row:     "Table TableHeader TableCell TableCell TableRow TableCell TableCell",
-		Fence("text", s) + "afterward": "FencedCodeBlock Paragraph",
+		"- " + Inline(s):               "List ListItem Paragraph",
+		"- " + Code(s):                 "List ListItem Paragraph",
+		"| a | b |\n|-|-|\n" + row:     "Table TableHeader TableCell TableCell TableBody TableRow TableCell TableCell",
+		Fence("text", s) + "afterward": "CodeBlock Paragraph",
 	} {
 		if got := strings.Join(kinds(source), " "); got != want {
 			t.Fatalf("%q parses as %s", source, got)
