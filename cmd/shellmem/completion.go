@@ -28,9 +28,9 @@ type completeCmd struct {
 }
 
 func (c *completeCmd) Run(console *ui.Console) error {
-	var command string
+	var command []string
 	if len(c.Words) > 1 {
-		command = c.Words[0]
+		command = c.Words[:1]
 	}
 	candidates, files := completion.Complete(newParser(command).Model.Node, c.Words, predictFromHome)
 	if files {

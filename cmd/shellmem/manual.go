@@ -7,5 +7,5 @@ type manualCmd struct {
 }
 
 func (c *manualCmd) Run() error {
-	return manual.WriteManPages(c.Dir, newParser("").Model.Node, version)
+	return manual.WriteManPages(c.Dir, newParser(nil).Model.Node, version)
 }

@@ -18,7 +18,7 @@ import (
 
 func TestCommandsPageIsCurrent(t *testing.T) {
 	const page = "../../docs/commands.md"
-	want := manual.Markdown(newParser("").Model.Node)
+	want := manual.Markdown(newParser(nil).Model.Node)
 	if *update {
 		if err := os.WriteFile(page, []byte(want), 0o644); err != nil {
 			t.Fatal(err)
@@ -30,7 +30,7 @@ func TestCommandsPageIsCurrent(t *testing.T) {
 }
 
 func TestEveryCommandHasExamplesThatParse(t *testing.T) {
-	for _, command := range newParser("").Model.Leaves(true) {
+	for _, command := range newParser(nil).Model.Leaves(true) {
 		examples := 0
 		for line := range strings.Lines(command.Detail) {
 			if !strings.HasPrefix(line, " ") {
@@ -53,7 +53,7 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 
 func TestHelpFitsANarrowTerminal(t *testing.T) {
 	const width = 40
-	root := newParser("").Model.Node
+	root := newParser(nil).Model.Node
 	for _, command := range slices.Concat([]*kong.Node{root}, root.Children, root.Leaves(true)) {
 		for line := range strings.Lines(manual.Help(command, ui.Styles{}, width)) {
 			line = strings.TrimSuffix(line, "\n")

@@ -31,7 +31,7 @@ func parse(console *ui.Console, args []string) (*kong.Context, error) {
 	case args[0] == "version" || args[0] == "-v" || args[0] == "-V":
 		args = []string{"--version"}
 	}
-	parser := newParser(args[0], kong.Help(func(_ kong.HelpOptions, line *kong.Context) error {
+	parser := newParser(args, kong.Help(func(_ kong.HelpOptions, line *kong.Context) error {
 		console.Printf("%s", manual.Help(named(line, args), console.Styles, console.Width))
 		return console.Out.Flush()
 	}))
@@ -78,23 +78,13 @@ func named(line *kong.Context, args []string) *kong.Node {
 	return command
 }
 
-// newParser builds the grammar, or only the part of it for the first argument:
-// building all of it takes longer than most commands do.
+// newParser builds the grammar, or only the part of it that args begin by
+// naming: building all of it takes longer than most commands do.
 //
 // A command's Run may ask for a context, the console, the home and the project
 // registry; each is opened only if asked for.
-func newParser(first string, options ...kong.Option) *kong.Kong {
-	shape := reflect.TypeFor[grammar]()
-	field, ok := shape.FieldByNameFunc(func(name string) bool {
-		if name == "Version" {
-			return first == "--version"
-		}
-		return strings.ToLower(name) == first
-	})
-	if ok {
-		shape = reflect.StructOf([]reflect.StructField{{Name: field.Name, Type: field.Type, Tag: field.Tag}})
-	}
-	parser := kong.Must(reflect.New(shape).Interface(), append(options,
+func newParser(args []string, options ...kong.Option) *kong.Kong {
+	parser := kong.Must(reflect.New(narrowed(reflect.TypeFor[grammar](), args)).Interface(), append(options,
 		kong.Name("shellmem"),
 		kong.Description("A memory for the terminal: what you ran, what failed, what fixed it, and what is pending."),
 		kong.Vars{"version": "shellmem " + version},
@@ -104,6 +94,25 @@ func newParser(first string, options ...kong.Option) *kong.Kong {
 	)...)
 	parser.Model.Detail = overview
 	return parser
+}
+
+// narrowed is shape with only the command that args name, and of that only the subcommand.
+func narrowed(shape reflect.Type, args []string) reflect.Type {
+	if len(args) == 0 {
+		return shape
+	}
+	field, _ := shape.FieldByNameFunc(func(name string) bool {
+		if name == "Version" {
+			return args[0] == "--version"
+		}
+		return strings.ToLower(name) == args[0]
+	})
+	if _, isCommand := field.Tag.Lookup("cmd"); isCommand {
+		field.Type = narrowed(field.Type, args[1:])
+	} else if field.Name != "Version" {
+		return shape
+	}
+	return reflect.StructOf([]reflect.StructField{{Name: field.Name, Type: field.Type, Tag: field.Tag}})
 }
 
 // wordsLast moves the words of a query behind "--", so that "search rm -rf"
