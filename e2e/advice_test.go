@@ -3,6 +3,8 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"shellmem/internal/testterm"
 )
 
 func TestTheGreetingComesOnceInEachProject(t *testing.T) {
@@ -21,6 +23,23 @@ func TestTheGreetingComesOnceInEachProject(t *testing.T) {
 
 		r.Configure("[prompt]\ngreeting = false\n")
 		r.wantNotIn(r.open().Run("cd vpn"), "rotate")
+	})
+}
+
+func TestTheFirstGreetingHeedsTheStartupFile(t *testing.T) {
+	each(t, both, []string{"pty", "hooks"}, func(r *rig) {
+		r.Repo("vpn")
+		r.Repo("billing")
+		r.Sh(`cd vpn && shellmem task add usual-task && XDG_DATA_HOME=~/elsewhere shellmem task add moved-task
+			cd ../billing && shellmem task add billing-task`)
+		for line, want := range map[string]string{"": "usual-task", "export XDG_DATA_HOME=~/elsewhere": "moved-task", "cd ../billing": "billing-task"} {
+			r.rc("", line)
+			shell := r.Command(r.shell.path)
+			shell.Dir = r.Path("vpn")
+			if shown := testterm.Start(r.t, shell).Ready(); !strings.Contains(shown, want) || strings.Count(shown, "-task") != 1 {
+				r.t.Errorf("after %q, greeted with %q", line, shown)
+			}
+		}
 	})
 }
 

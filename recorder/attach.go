@@ -19,7 +19,7 @@ func Attach(shell Shell) error {
 	if err != nil {
 		return err
 	}
-	shell.rehearse()
+	rehearsed := rehearse(shell.Advise)
 	// Out of the terminal's session, "ps -t" does not list us and Ctrl-C does not reach us.
 	_, _ = unix.Setsid()
 	mode, reason := ModeTmux, "the shell runs in a tmux pane"
@@ -40,7 +40,7 @@ func Attach(shell Shell) error {
 	if mode == ModeTmux {
 		rec.tracker.marking = pane.piped
 	}
-	rec.start()
+	rec.start(rehearsed)
 
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, unix.SIGTERM, unix.SIGHUP)

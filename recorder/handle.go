@@ -45,7 +45,7 @@ func (t *tracker) handle(e event) {
 
 func (t *tracker) hello(e event) {
 	if t.ledger == nil {
-		if t.ledger, t.problem = newLedger(t.terminal, e.env, t.shell.Advise); t.problem != nil {
+		if t.ledger, t.problem = newLedger(t.terminal, e.env, t.shell.Advise, t.rehearsed); t.problem != nil {
 			return
 		}
 	}

@@ -23,13 +23,14 @@ import (
 // ledger is the recorder's only way to the user's files. Everything that it
 // writes has been through the privacy filter.
 type ledger struct {
-	terminal *terminal
-	env      environment
-	home     *home.Home
-	filter   *privacy.Filter
-	ambient  *ambient.Reader
-	advisor  Advisor
-	projects *project.Registry // nil when it may be out of date
+	terminal  *terminal
+	env       environment
+	home      *home.Home
+	filter    *privacy.Filter
+	ambient   *ambient.Reader
+	advisor   Advisor
+	rehearsed *rehearsal
+	projects  *project.Registry // nil when it may be out of date
 
 	id       session.ID
 	journal  *journal.Live
@@ -42,8 +43,8 @@ type ledger struct {
 	greeted                []string  // project roots; nil before the first prompt
 }
 
-func newLedger(t *terminal, setup environment, advise func(*home.Home) Advisor) (*ledger, error) {
-	l := &ledger{terminal: t, env: environment{}}
+func newLedger(t *terminal, setup environment, advise func(*home.Home) Advisor, rehearsed *rehearsal) (*ledger, error) {
+	l := &ledger{terminal: t, env: environment{}, rehearsed: rehearsed}
 	for _, pair := range os.Environ() {
 		name, value, _ := strings.Cut(pair, "=")
 		l.env[name] = value
@@ -60,6 +61,7 @@ func newLedger(t *terminal, setup environment, advise func(*home.Home) Advisor) 
 	l.filter, l.ambient, l.advisor = privacy.New(l.home), ambient.NewReader(l.home.UserDir), advise(l.home)
 	l.open()
 	if extra := l.credentialVariables(); len(extra) > 0 {
+		t.flag("revised", true)
 		return l, t.describe(extra)
 	}
 	return l, nil
@@ -207,7 +209,11 @@ func (l *ledger) greeting(dir string) (text string) {
 		}
 		l.greeted = append(l.greeted, root)
 		width, _ := l.terminal.size()
-		text += l.advisor.Greeting(l.registry(), dir, l.id, cmp.Or(width, 80))
+		greeting, ok := l.rehearsed.greeting(l.env, dir, width)
+		if !ok {
+			greeting = l.advisor.Greeting(l.registry(), dir, l.id, width)
+		}
+		text += greeting
 	}
 	return text
 }

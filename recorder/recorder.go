@@ -15,7 +15,6 @@ import (
 
 	"shellmem/internal/control"
 	"shellmem/internal/home"
-	"shellmem/internal/privacy"
 	"shellmem/internal/process"
 	"shellmem/internal/project"
 	"shellmem/internal/session"
@@ -64,7 +63,8 @@ func newRecorder(shell Shell, mode Mode, reason, tty string) (*recorder, error) 
 }
 
 // start begins listening. It is apart from newRecorder so that a shell can start meanwhile.
-func (r *recorder) start() {
+func (r *recorder) start(rehearsed *rehearsal) {
+	r.tracker.rehearsed = rehearsed
 	// What runs on our terminal also shows on an enclosing one, whose recorder
 	// knows none of the rules that we apply to it.
 	if outer, err := control.Here(os.Getenv, control.Request{Op: control.Nested, PID: r.tracker.shell.PID}); err == nil && outer.Encloses {
@@ -89,20 +89,6 @@ func slim() {
 	}
 	runtime.GC()
 	process.ShedCode()
-}
-
-// rehearse reads, on another core, what the first prompt will most likely need.
-// It writes nothing, since the real paths are not yet known.
-func (s Shell) rehearse() {
-	dir, _ := os.Getwd()
-	go func() {
-		defer survive(func(error) {})
-		if h, err := home.Open(os.Getenv); err == nil {
-			projects, _ := project.Open(h)
-			privacy.New(h).Judge("cd", dir)
-			s.Advise(h).Greeting(projects, dir, "", 80)
-		}
-	}()
 }
 
 func (r *recorder) answer(req control.Request) (reply control.Reply) {

@@ -33,6 +33,7 @@ const (
 //
 //	tty      a link to the shell's terminal, by which a nested shell knows the folder is its own
 //	info     the mode and our pid, then two lines naming the variables to send
+//	revised  present if info names more variables than it did before the first prompt
 //	events   a pipe from the hooks
 //	replies  a pipe to the hooks
 //	control  a socket for shellmem's commands

@@ -20,11 +20,12 @@ const (
 // tracker pairs events with output and decides when each command is written.
 // All of its state belongs to the goroutine of run.
 type tracker struct {
-	shell    Shell
-	terminal *terminal
-	capture  *capture
-	reason   string
-	inbox    chan func()
+	shell     Shell
+	terminal  *terminal
+	capture   *capture
+	reason    string
+	inbox     chan func()
+	rehearsed *rehearsal
 	// marking reports whether output is arriving, finding that out first if need be. Any goroutine may call it.
 	marking func() bool
 

@@ -74,8 +74,7 @@ func Wrap(shell Shell) error {
 	}
 	relay := startRelay(tty, master, rec.capture)
 	process.ShedCode() // while the shell starts
-	rec.start()
-	shell.rehearse()
+	rec.start(rehearse(shell.Advise))
 
 	how := supervise(inner, shell.PID, relay, signals)
 	relay.drain()

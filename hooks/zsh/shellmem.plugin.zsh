@@ -198,7 +198,7 @@ _shellmem_report() {
   elif _shellmem_ask $event; then
     [[ -z $REPLY ]] || builtin syswrite -o $_shellmem_tty -- ${REPLY//$'\x1f'/$'\n'}
     # The configuration, which the recorder has read by now, can name more variables.
-    (( _shellmem_asked > 1 )) || _shellmem_read_info
+    [[ $_shellmem_asked != 1 || ! -e $_shellmem_dir/revised ]] || _shellmem_read_info
   fi
 }
 
