@@ -16,7 +16,6 @@ import (
 
 	"shellmem/internal/cmdline"
 	"shellmem/internal/session"
-	"shellmem/summarize/fault"
 	"shellmem/summarize/lex"
 	"shellmem/summarize/remedy"
 	"shellmem/summarize/step"
@@ -122,48 +121,6 @@ func Failure(r *session.Record) bool { return isCommand(r) && step.New(r).Outcom
 
 // ErrorLine returns the line that says why a command failed, or "".
 func ErrorLine(r *session.Record) string { return Diagnose(r).Line }
-
-// A Diagnosis describes a failure. It is zero for any other record.
-type Diagnosis struct {
-	Line      string // states the error
-	Signature string // is equal when the same error is met again
-	// Broad is the signature given to a fix that works whatever is missing, as "apt update" does.
-	Broad string
-	Where string // names the accounts and clusters in play, like [session.Fix.Where]
-	// Named means that something is missing or unknown, so that its name is the point of the error.
-	Named bool
-
-	complaint fault.Complaint
-	supplied  []string
-	output    string
-}
-
-// Aliases returns the signatures that the error has under another program or wrapper.
-func (d Diagnosis) Aliases() []string { return d.complaint.Aliases(d.supplied, d.output) }
-
-// Diagnose finds the error of a command that failed.
-func Diagnose(r *session.Record) Diagnosis {
-	if !isCommand(r) {
-		return Diagnosis{}
-	}
-	s := step.New(r)
-	if s.Outcome != step.Failed {
-		return Diagnosis{}
-	}
-	return Diagnosis{
-		Line: s.Complaint.Brief(), Signature: s.Signature, Broad: s.BroadSignature(), Where: s.Where(), Named: s.Complaint.Symptom.AboutAName(),
-		complaint: s.Complaint, supplied: s.Supplied(), output: r.Output,
-	}
-}
-
-// DiagnoseText is [Diagnose] for output whose command is not known.
-func DiagnoseText(output string) Diagnosis {
-	c := fault.Find(output)
-	if c.Line == "" {
-		return Diagnosis{}
-	}
-	return Diagnosis{Line: c.Brief(), Signature: c.Signature("", nil, false), complaint: c, output: output, Named: c.Symptom.AboutAName()}
-}
 
 // A Chore is a kind of command that proves code sound.
 type Chore string

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -33,7 +32,7 @@ func newKey(signature uint64, problem string) key {
 	k := key{signature: signature, problem: xxhash.Sum64String(problem)}
 	words := problemWords(problem)
 	if signature != 0 {
-		_, line, _ := strings.Cut(problem, ": ")
+		line := remedy.ReadProblem(problem).Line
 		k.bare = signatureNumber(summarize.DiagnoseText(line).Signature)
 		// The command may have crowded out some words of the error.
 		words = append(words, problemWords(line)...)

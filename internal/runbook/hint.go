@@ -77,6 +77,7 @@ func ranked(h *home.Home, q *query, entries []*Entry) ([]Match, error) {
 	entries = best(entries, most, func(a, b *Entry) int {
 		return cmp.Or(last(a.Signature != q.Signature, b.Signature != q.Signature), last(a.Where != q.Where, b.Where != q.Where), cmp.Compare(b.Date, a.Date), last(a.Archived, b.Archived))
 	})
+	entries = slices.DeleteFunc(entries, func(e *Entry) bool { return e.Signature != "" && q.Refutes(e.Problem) })
 	matches := make([]Match, len(entries))
 	for i, e := range entries {
 		outcomes.rate(e)

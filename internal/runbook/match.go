@@ -12,7 +12,6 @@ import (
 	"shellmem/internal/project"
 	"shellmem/internal/session"
 	"shellmem/summarize"
-	"shellmem/summarize/fault"
 	"shellmem/summarize/lex"
 )
 
@@ -135,7 +134,8 @@ func (x *index) matching(q *query) []*Entry {
 		count += graded[least]
 	}
 	found := x.selected(nil, func(k key) bool {
-		return k.signature == signature || k.signature == broad || slices.Contains(aliases, k.signature) || slices.Contains(aliases, k.bare) || shares(k) >= least
+		return k.signature == signature || k.signature == broad || slices.Contains(aliases, k.signature) || slices.Contains(aliases, k.bare) ||
+			k.bare == signature && q.record.Command == "" || shares(k) >= least
 	})
 	if found = slices.DeleteFunc(found, func(e *Entry) bool { return e.Signature == "" && !q.describedBy(e.Problem) }); len(found) > 0 {
 		return found
@@ -143,25 +143,37 @@ func (x *index) matching(q *query) []*Entry {
 	return x.alike(q)
 }
 
-// alike returns the entries learnt from an error that has nearly the same words.
+// alike returns the entries learnt from a variant of the error. It compares their
+// text, and so also finds those whose signatures were made by other rules.
 func (x *index) alike(q *query) []*Entry {
-	const leastWords, mostRead = 5, 8
-	if q.Named || len(q.line) < leastWords {
+	const leastWords, mostRead = 2, 12
+	present := newWordSet(slices.Values(q.line))
+	// Many entries have one error, and one of each will do.
+	type candidate struct {
+		bare   uint64
+		shared int
+	}
+	var closest []candidate
+	x.selected(q.only, func(k key) bool {
+		c := candidate{k.bare, present.count(k)}
+		if k.signature != 0 && c.shared >= max(leastWords, len(q.line)/3) && (len(closest) < mostRead || c.shared > closest[mostRead-1].shared) &&
+			!slices.ContainsFunc(closest, func(known candidate) bool { return known.bare == c.bare }) {
+			at, _ := slices.BinarySearchFunc(closest, c, func(a, b candidate) int { return b.shared - a.shared })
+			closest = slices.Insert(closest, at, c)[:min(len(closest)+1, mostRead)]
+		}
+		return false
+	})
+	if len(closest) == 0 {
 		return nil
 	}
-	present := newWordSet(slices.Values(q.line))
-	var errors []uint64 // many entries have one error, and one of each will do
-	found := x.selected(nil, func(k key) bool {
-		if k.signature == 0 || len(errors) == mostRead || slices.Contains(errors, k.bare) || present.count(k) < max(leastWords, len(q.line)*2/3) {
-			return false
+	found := x.selected(q.only, func(k key) bool {
+		i := slices.IndexFunc(closest, func(c candidate) bool { return c.bare == k.bare && k.signature != 0 && c.shared == present.count(k) })
+		if i >= 0 {
+			closest = slices.Delete(closest, i, i+1)
 		}
-		errors = append(errors, k.bare)
-		return true
+		return i >= 0
 	})
-	return slices.DeleteFunc(found, func(e *Entry) bool {
-		_, line, _ := strings.Cut(e.Problem, ": ")
-		return !fault.Alike(line, q.Line)
-	})
+	return slices.DeleteFunc(found, func(e *Entry) bool { return !q.Repeats(e.Problem, e.Solution) })
 }
 
 // shareGrades is how finely entries are ranked by the share of their words that a failure has.

@@ -10,6 +10,7 @@ import (
 	"shellmem/internal/records"
 	"shellmem/internal/session"
 	"shellmem/summarize"
+	"shellmem/summarize/lex"
 )
 
 // The reasons for having nothing to explain.
@@ -74,67 +75,16 @@ func WhyText(h *home.Home, library *records.Library, text string, only *project.
 	return e, e.tell(h, library)
 }
 
-// recalled returns the entries whose text is like the error's, since without the
-// command a signature can differ.
+// recalled returns the entries that have all of a few words. More than that is
+// pasted output, which must be the same error.
 func (x *index) recalled(q *query) []*Entry {
 	const typedWords = 5
+	if text := q.record.Output; len(q.line) == 0 || len(strings.Fields(text)) > typedWords || strings.ContainsAny(text, ":\n") {
+		return nil
+	}
 	present := newWordSet(slices.Values(q.line))
-	// A few words are a search. Pasted output must be the same error.
-	if text := q.record.Output; len(strings.Fields(text)) <= typedWords && !strings.ContainsAny(text, ":\n") {
-		found := x.selected(q.only, func(k key) bool { return len(q.line) > 0 && present.count(k) >= len(q.line) })
-		return slices.DeleteFunc(found, func(e *Entry) bool { return lacking(q.line, problemWords(e.Problem)) > 0 })
-	}
-	signature := signatureNumber(q.Signature)
-	found := x.selected(q.only, func(k key) bool {
-		return k.signature != 0 && (k.bare == signature || !q.Named && present.count(k) >= leastShared)
-	})
-	// Many commands meet the same error, so each line is read once.
-	type reading struct {
-		same  bool
-		words []string
-	}
-	lines := map[string]reading{}
-	return slices.DeleteFunc(found, func(e *Entry) bool {
-		command, line, _ := strings.Cut(e.Problem, ": ")
-		r, known := lines[line]
-		if !known {
-			r = reading{summarize.DiagnoseText(line).Signature == q.Signature, problemWords(line)}
-			lines[line] = r
-		}
-		return !r.same && (q.Named || strings.HasPrefix(line, "Job for ") || !q.resembles(r.words, command))
-	})
-}
-
-// leastShared is how many words two errors must have in common to be taken for one.
-const leastShared = 3
-
-// resembles reports whether the words of a command's error are those of the query.
-// The two may differ in what their commands supplied, unless that is all there is to the error.
-func (q *query) resembles(words []string, command string) bool {
-	differing := lacking(words, q.line)
-	if len(words)-differing < leastShared {
-		return false
-	}
-	// Finding the command's words is slow, and seldom decides.
-	if differing == 0 && lacking(q.line, words) == 0 {
-		return true
-	}
-	lower := strings.ToLower(command)
-	if slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(q.line, word) && !strings.Contains(lower, word) }) {
-		return false
-	}
-	supplied := problemWords(command)
-	return lacking(words, slices.Concat(q.line, supplied)) == 0 && lacking(q.line, slices.Concat(words, supplied)) <= differing
-}
-
-// lacking counts the words that from does not have.
-func lacking(words, from []string) (n int) {
-	for _, word := range words {
-		if !slices.Contains(from, word) {
-			n++
-		}
-	}
-	return n
+	found := x.selected(q.only, func(k key) bool { return present.count(k) >= len(q.line) })
+	return slices.DeleteFunc(found, func(e *Entry) bool { return !lex.HasAll(problemWords(e.Problem), q.line) })
 }
 
 // tell finds the commands from the best match's failure to its success.

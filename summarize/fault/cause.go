@@ -37,7 +37,7 @@ type cause struct {
 // those are ignored even where they name what is missing or cannot be reached.
 func (c Complaint) causes(own []string, broad bool) []cause {
 	line := withoutAdvice(Canonical(c.Line))
-	links := chain(withoutDumps(line))
+	links := chain(withoutDumps(withoutEchoes(line, own)))
 	var found []cause
 	var sum cause
 	if c.Symptom == Unreachable && !broad {
@@ -51,7 +51,7 @@ func (c Complaint) causes(own []string, broad bool) []cause {
 		if c.Symptom == Bug || c.Symptom == Denied && SymptomOf(link) == Denied {
 			needed *= 2 // what was refused, and where, tends to come before
 		}
-		if sum.uncommon >= needed && (sum.named || !c.Symptom.AboutAName() || sum.uncommon >= 2*telling) ||
+		if sum.uncommon >= needed && (sum.named || !c.AboutAName() || sum.uncommon >= 2*telling) ||
 			c.Symptom == Exhausted && i == len(links)-1 && SymptomOf(link) == Exhausted { // whichever step needed the last of it
 			break
 		}
@@ -98,7 +98,7 @@ func uncommon(words []string) (n int) {
 
 // essence returns the words of one link that are the same at each occurrence.
 func (c Complaint) essence(link string, own []string, broad bool) (words []string, named bool) {
-	if !c.Symptom.AboutAName() && c.Symptom != Bug {
+	if !c.AboutAName() && c.Symptom != Bug {
 		link = withoutQuotedNames(link)
 	}
 	tokens := lex.Tokens(link)
@@ -115,11 +115,11 @@ func (c Complaint) essence(link string, own []string, broad bool) (words []strin
 		case isStatusCode(word, before):
 		case c.isIncidental(before, word, after):
 			continue
-		case cmdline.Among(before, InstanceNouns) && !cmdline.Among(word, connectives) && (looksNamed(link, token, own) || c.isProse(tokens) || before == "name" && !c.Symptom.AboutAName()):
+		case cmdline.Among(before, InstanceNouns) && !cmdline.Among(word, connectives) && (looksNamed(link, token, own) || c.isProse(tokens) || before == "name" && !c.AboutAName()):
 			continue
 		case named && lex.StartsAny(word, "/", "~/"):
 			continue // what is missing has been named, and this is where
-		case c.Symptom.AboutAName() && (!broad || !slices.Contains(own, token)):
+		case c.AboutAName() && (!broad || !slices.Contains(own, token)):
 			word = missingName(word)
 			named = named || word != "" && (len(tokens) == 1 || looksNamed(link, token, own))
 		case lex.IsValue(token), slices.Contains(own, token), lex.IsHostname(lex.HostOf(word)), lex.HostOf(word) == "localhost":
@@ -137,7 +137,7 @@ func (c Complaint) essence(link string, own []string, broad bool) (words []strin
 // isProse reports whether a link says so much that one word may go unheeded, in
 // a place where names stand.
 func (c Complaint) isProse(tokens []string) bool {
-	return len(tokens) >= 2*telling && !c.Symptom.AboutAName() && c.Symptom != Bug
+	return len(tokens) >= 2*telling && !c.AboutAName() && c.Symptom != Bug
 }
 
 // isIncidental reports whether a word tells of the occasion, and not of the error.
@@ -148,6 +148,7 @@ func (c Complaint) isIncidental(before, word, after string) bool {
 		c.Symptom == Denied && cmdline.Among(before, "table view sequence") || // one of many that need the same grant
 		before == "" && strings.Contains(word, ".errors.") || // the class that a driver gave it
 		before == "to" && c.Symptom == Missing && after == "" || // the value that something should have
+		before == "at" && after == "line" || // which script did
 		before == "→" || after == "→" || // git's "main -> main"
 		cmdline.Among(word, "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun utc gmt ms") ||
 		cmdline.Among(before, "in from at under on") && lex.StartsAny(word, "/", "~/") // where it was looked for

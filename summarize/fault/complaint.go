@@ -94,9 +94,11 @@ func causeIn(lines []string) (cause string) {
 		rest, announced := strings.CutPrefix(strings.Replace(line, "caused by:", "Caused by:", 1), "Caused by:")
 		switch indented := raw[0] == ' ' || raw[0] == '\t'; {
 		case announced:
-			cause, listing = cmp.Or(strings.TrimSpace(rest), cause), rest == ""
+			cause, listing = strings.TrimSpace(rest), rest == ""
 		case listing && indented:
-			cause, listing = undecorated(line), lex.IsDigit(line[0])
+			if cause == "" || lex.IsDigit(line[0]) || SymptomOf(line) > max(SymptomOf(cause), Vague) {
+				cause = undecorated(line)
+			}
 		case strings.HasPrefix(line, "> ") && !strings.Contains(line, " | "):
 			cause = line[2:]
 		case !indented:

@@ -65,6 +65,26 @@ func withoutDumps(line string) string {
 	return line[:from] + line[to+1:]
 }
 
+// withoutEchoes drops what an error only repeats of the request: the query of a
+// URL, and an argument of several words.
+func withoutEchoes(line string, own []string) string {
+	for _, arg := range own {
+		if strings.Contains(arg, " ") {
+			line = strings.ReplaceAll(line, arg, "")
+		}
+	}
+	if !strings.Contains(line, "?") {
+		return line
+	}
+	fields := strings.Split(line, " ")
+	for i, field := range fields {
+		if address, query, ok := strings.Cut(field, "?"); ok && strings.Contains(address, "://") {
+			fields[i] = address + query[len(strings.TrimRight(query, `"':.`)):]
+		}
+	}
+	return strings.Join(fields, " ")
+}
+
 func hostsIn(line string) []string {
 	var hosts []string
 	for _, token := range lex.Tokens(strings.ToLower(line)) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"shellmem/internal/cmdline"
 	"shellmem/summarize/lex"
 )
 
@@ -77,25 +76,4 @@ func digest(words []string) string {
 	sum := fnv.New64a()
 	sum.Write([]byte(strings.Join(words, " ")))
 	return fmt.Sprintf("%016x", sum.Sum64())
-}
-
-// Alike reports whether two long errors differ only in a few words that one of
-// them adds, as happens between the versions and callers of a library.
-func Alike(a, b string) bool {
-	const leastShared, sharedPerExtra = 6, 5
-	var words [2][]string
-	for i, line := range [...]string{a, b} {
-		c := Judge(line)
-		if c.Symptom.AboutAName() || c.Score == ScoreWrapUp {
-			return false
-		}
-		causes := c.causes(nil, false)
-		words[i] = causes[len(causes)-1].words
-	}
-	onlyA, onlyB := lex.Without(words[0], words[1]), lex.Without(words[1], words[0])
-	shared, extra := len(words[0])-len(onlyA), slices.Concat(onlyA, onlyB)
-	return (len(onlyA) == 0 || len(onlyB) == 0) && shared >= max(leastShared, 2*len(extra)) && uncommon(extra)*sharedPerExtra <= shared &&
-		!slices.ContainsFunc(extra, func(word string) bool {
-			return cmdline.Among(word, "no not never") || lex.IsHostname(strings.ReplaceAll(word, "-", "."))
-		})
 }

@@ -156,6 +156,10 @@ func scan(line string) (found Symptom, suspect bool) {
 // so that any command of the same tool would have met it.
 func (s Symptom) External() bool { return s == LoggedOut || s == Unreachable || s == Untrusted }
 
-// AboutAName reports whether a name is the point of such an error: two missing
-// modules are two problems, where two locked databases are one.
-func (s Symptom) AboutAName() bool { return s == Missing || s == Misuse }
+// AboutAName reports whether a name is the point of the error: two missing
+// modules are two problems, where two locked databases are one. A file that is
+// merely in the way may be stale, wanted or mistyped, so it counts as its own too.
+func (c Complaint) AboutAName() bool {
+	return c.Symptom == Missing || c.Symptom == Misuse ||
+		c.Symptom == Busy && lex.EndsAny(c.Line, "': File exists", "’: File exists") && !strings.Contains(c.Line, "lock")
+}

@@ -165,20 +165,21 @@ func withoutAdvice(line string) string {
 
 // Brief is the error as short as it can be while still saying the cause, which
 // comes last in a chain such as "deploying: uploading: access denied".
-func (c Complaint) Brief() string {
-	line := ui.Line(c.Line, 0)
-	if len(line) <= lex.ErrorWidth {
+func (c Complaint) Brief() string { return shortened(ui.Line(c.Line, 0), lex.ErrorWidth) }
+
+func shortened(line string, width int) string {
+	if len(line) <= width {
 		return line
 	}
 	line = withoutAdvice(line)
-	for len(line) > lex.ErrorWidth {
+	for len(line) > width {
 		_, rest, _ := strings.Cut(line, ": ")
-		if len(rest) < lex.ErrorWidth/2 {
+		if len(rest) < width/2 {
 			break
 		}
 		line = "… " + rest
 	}
-	return lex.ShortMiddle(line, lex.ErrorWidth)
+	return lex.ShortMiddle(line, width)
 }
 
 // Heart is the part of a chained error that a person would quote: the last that

@@ -80,7 +80,7 @@ func (k clues) name(c *tool.Call, subjects []string) bool {
 func (k clues) echoes(d deed) []string {
 	var found []string
 	for _, word := range d.words().all {
-		if len(word) > 3 && (k.words[word] || k.words[undoneBy(word)]) && !slices.Contains(k.typed, word) {
+		if len(word) > 2 && (k.words[word] || k.words[undoneBy(word)]) && !slices.Contains(k.typed, word) {
 			found = append(found, word)
 		}
 	}
@@ -127,4 +127,10 @@ func (k clues) quote(c *tool.Call) bool {
 // verb, as "network" is in "docker network prune".
 func (k clues) tellOfKind(c *tool.Call) bool {
 	return slices.ContainsFunc(tellingWords(c.Verb), func(word string) bool { return cmdline.Among(word, kindWords) && k.words[word] })
+}
+
+// showsPath reports whether the output has the file, or one below it.
+func (k clues) showsPath(file string) bool {
+	file = strings.ToLower(path.Clean(file))
+	return slices.ContainsFunc(lex.Tokens(k.output), func(token string) bool { return token == file || strings.HasPrefix(token, file+"/") })
 }

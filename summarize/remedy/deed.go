@@ -206,6 +206,13 @@ func (d deed) sharesSubcommand(c *tool.Call) bool {
 	return nested && strings.HasPrefix(c.Verb, mine+" ")
 }
 
+// continues reports whether the deed opens with the same subcommand as an
+// earlier one, and names nothing else: "migrations finish" after "migrations up".
+func (d deed) continues(earlier deed) bool {
+	mine, theirs := d.Acting().Argv(), earlier.Acting().Argv()
+	return len(mine) > 1 && len(theirs) > 1 && mine[0] == theirs[0] && !strings.HasPrefix(mine[0], "-") && lex.HasAll(theirs, mine[2:])
+}
+
 // sameTool reports whether the deed was made with the tool that failed. To a
 // cloud's client each service is a tool of its own.
 func (d deed) sameTool(tried *tool.Call) bool {
@@ -226,21 +233,21 @@ func (d deed) configuresAnother() bool {
 }
 
 // lead returns the check, made since f, whose answer named what the deed acts
-// on: lsof on a port, before kill. It is nil if there was none.
-func (d deed) lead(f *step.Step) *step.Step {
+// on, and the line that did: lsof on a port, before kill. It is nil if there was none.
+func (d deed) lead(f *step.Step) (look *step.Step, line string) {
 	for _, look := range slices.Backward(d.looks) {
 		if look.Index < f.Index {
 			break
 		}
 		answer := session.Prefix(look.Output, 2048)
-		if slices.ContainsFunc(append(d.Acting().Argv(), lex.HostOf(d.Named[tool.Machine])), func(arg string) bool {
-			return len(arg) > 2 && !cmdline.Among(arg, fault.InstanceNouns) && (!slices.Contains(d.Named[:], arg) || d.Inner != nil && arg != f.Main.Named[tool.Machine]) &&
-				strings.Contains(answer, path.Base(arg)) && slices.Contains(lex.Tokens(answer), path.Base(arg))
-		}) {
-			return look
+		for _, arg := range append(d.Acting().Argv(), lex.HostOf(d.Named[tool.Machine])) {
+			isPlace := slices.Contains(d.Named[:], arg) && (d.Inner == nil || arg == f.Main.Named[tool.Machine])
+			if name := path.Base(arg); len(arg) > 2 && !isPlace && !cmdline.Among(arg, fault.InstanceNouns) && strings.Contains(answer, name) && slices.Contains(lex.Tokens(answer), name) {
+				return look, lex.LineWith(answer, name)
+			}
 		}
 	}
-	return nil
+	return nil, ""
 }
 
 func (d deed) refreshesIndex() bool {

@@ -21,7 +21,7 @@ const (
 	forItsKind  = 3 // a login for an expired token, an install for a missing module
 	forTheHost  = 3 // it was done on the machine that failed
 	forAGlance  = 1 // it acts on something that a check had just shown
-	forALead    = 2 // and that check was of what the error names
+	forALead    = 2 // and that check was of what the error names, or showed an error
 	forAllOfIt  = 2 // besides, the name is there whole
 	forAName    = 6 // it names what the error names, or its tool mends just that
 	forAdvice   = 9 // the error itself proposed it
@@ -40,7 +40,8 @@ const (
 type evidence struct {
 	points int
 	footing
-	echoes []string
+	echoes    []string
+	diagnosed bool // a check had just shown an error about what it acts on
 }
 
 func (e *evidence) add(holds bool, points int, f footing) {
@@ -72,9 +73,10 @@ func weigh(f *step.Step, d deed, k clues) evidence {
 	if !advised && d.isChore(f, k) || e.footing < evident && d.needsPointingAt(f) {
 		return evidence{}
 	}
-	lead := d.lead(f)
+	lead, shown := d.lead(f)
+	e.diagnosed = lead != nil && fault.SymptomOf(shown) > fault.NoSymptom && d.Verb != "" && c.Effect != tool.Run
 	e.add(lead != nil, forAGlance, circumstantial)
-	e.add(lead != nil && k.name(lead.Main.Acting(), subjectsOf(lead.Main.Acting())), forALead, plausible)
+	e.add(lead != nil && (e.diagnosed || k.name(lead.Main.Acting(), subjectsOf(lead.Main.Acting()))), forALead, plausible)
 	e.add(d.Inner != nil && k.isAbout(d.Named[tool.Machine]), forTheHost, plausible)
 	e.add(named && unsure || mentioned, forAMention, circumstantial)
 	e.add(!mentioned && sameTool && c.Verb != "" && k.tellOfKind(c), forAGlance, circumstantial)
@@ -133,7 +135,7 @@ func (d deed) isChore(f *step.Step, k clues) bool {
 		return d.Family != f.Main.Family || symptom != fault.Stale && symptom != fault.Missing && symptom > fault.Vague ||
 			d.Family == "docker" && !lex.ContainsAny(k.output, "image", " tag")
 	case cmdline.Among(c.Name, "mkdir touch"):
-		return symptom != fault.Missing && symptom != fault.Denied && !slices.Contains(lex.Tokens(k.output), strings.ToLower(c.Target(0)))
+		return symptom != fault.Missing && symptom != fault.Denied && !k.showsPath(c.Target(0))
 	}
 	return d.IsComfort() && !lex.ContainsAny(k.output, "editor", "pager")
 }
@@ -152,7 +154,7 @@ func (d deed) needsPointingAt(f *step.Step) bool {
 	case d.altersMachine() && !c.HandlesManyThings() && fault.MissingProgram(f.Complaint.Line) == "":
 		return false
 	case cmdline.Among(c.Name, fileShufflers):
-		return symptom != fault.Exhausted
+		return symptom != fault.Exhausted && (c.Effect != tool.Permit || !strings.Contains(f.Complaint.Line, "permissions"))
 	case c.Family == "git" && cmdline.Among(c.Verb, "checkout switch"):
 		return symptom != fault.Stale
 	case d.suits(f):

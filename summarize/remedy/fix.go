@@ -60,9 +60,13 @@ func (tr *Trouble) Involves(id session.ID) bool {
 }
 
 // fitsAnyName reports whether a solution brings in no name of its own, as
-// "git fetch" and "mkdir -p" with the same folder do not, or opens
+// "apt update" and "mkdir -p" with the same folder do not, or opens
 // the way to any host, as a VPN does.
 func fitsAnyName(f *step.Step, solution string) bool {
+	// That a project lacks the branch or target that was typed has many causes, a typo first.
+	if heart := lex.Tokens(f.Complaint.Heart()); f.Complaint.Symptom == fault.Missing && !f.Main.Tool.Anywhere && len(lex.Without(f.Main.Targets, heart)) < len(f.Main.Targets) {
+		return false
+	}
 	return !slices.ContainsFunc(tool.CallsIn(solution, cmdline.Parse(solution), 0), func(c *tool.Call) bool {
 		if f.Complaint.Symptom == fault.Unreachable {
 			return c.Effect != tool.Connect && c.Effect != tool.Permit && c.Effect != tool.Login
@@ -75,14 +79,8 @@ func fitsAnyName(f *step.Step, solution string) bool {
 func (tr *Trouble) Entry(commands []string) session.Fix {
 	f := tr.Last
 	fix := session.Fix{
-		Signature: f.Signature, Problem: f.Complaint.Brief(), Steps: commands, Where: f.Where(),
+		Signature: f.Signature, Problem: problemOf(f).String(), Steps: commands, Where: f.Where(),
 		Failure: f.ID, Success: tr.Ended.ID, At: tr.Ended.Started,
-	}
-	if label := f.Main.Label(); !strings.HasPrefix(fix.Problem, label+":") {
-		fix.Problem = label + ": " + strings.TrimPrefix(fault.WithoutShell(fix.Problem), f.Main.Name+": ")
-		if fault.MissingProgram(f.Complaint.Line) != "" {
-			fix.Problem = label + ": " + fault.Canonical(f.Complaint.Line)
-		}
 	}
 	fix.Pattern = Generalize(fix.Solution(), fix.Problem, nil)
 	if fitsAnyName(f, fix.Solution()) {

@@ -71,13 +71,13 @@ func accompanies(f *step.Step, d deed, weight evidence, best deed, bestWeight ev
 	switch {
 	case weight.footing == irrelevant:
 		return false
-	case d.step == best.step && weight.points > forAChange:
+	case d.step == best.step && weight.points > forAChange, weight.diagnosed && !bestWeight.diagnosed && best.Acting().Effect == tool.Start:
 		return true
 	case weight.footing == evident && len(lex.Without(weight.echoes, bestWeight.echoes)) > 0:
 		return true // it answers another part of the error
 	case !c.Known() && c.Family == best.Acting().Family:
 		// Of a tool that we do not know, all that can be told is how close each step is to the error.
-		return !cmdline.Among(c.Verb, "update upgrade") && (weight.points >= bestWeight.points || len(c.Targets) == 0 && c.Effect != tool.Run && d.step.Index > best.step.Index)
+		return !cmdline.Among(c.Verb, "update upgrade") && (weight.points >= bestWeight.points || d.step.Index > best.step.Index && (len(c.Targets) == 0 && c.Effect != tool.Run || d.continues(best)))
 	case c.Family == best.Acting().Family && sameProcedure(f, d, weight, best):
 		return true
 	case c.Effect == tool.Run && weight.footing < plausible:

@@ -61,6 +61,9 @@ func New(r *session.Record) *Step {
 // Noise reports whether the line says nothing about the work.
 func (s *Step) Noise() bool { return s.Main == nil || s.Main.Effect == tool.Noise }
 
+// AnyScript stands in a signature for a program whose name is a path like any other.
+const AnyScript = "a script"
+
 func (s *Step) sign() {
 	if s.Complaint.Line == "" && s.Exit != nil && *s.Exit == exitNotFound && len(s.Calls) == 1 {
 		s.Complaint = fault.Complaint{Line: s.Main.Name + ": command not found", Score: fault.ScoreStated, Symptom: fault.Missing}
@@ -73,7 +76,7 @@ func (s *Step) sign() {
 	}
 	program := s.Main.Family
 	if strings.Contains(s.Main.Program.Text, "/") && s.Complaint.Score > fault.ScoreWrapUp {
-		program = "a script" // its name is a path like any other
+		program = AnyScript
 	}
 	s.Signature = s.Complaint.Signature(program, s.Supplied(), false)
 }

@@ -65,6 +65,12 @@ var toolsByName = sync.OnceValue(func() map[string]*Tool {
 // Named returns the entry for a program, or nil.
 func Named(name string) *Tool { return toolsByName()[name] }
 
+// FamilyOf returns the name that a program shares with those that stand in for it.
+func FamilyOf(name string) string {
+	_, family := toolNamed(name)
+	return family
+}
+
 // toolNamed returns the entry for a program, and the name of its family.
 func toolNamed(name string) (*Tool, string) {
 	for _, candidate := range [...]string{name, strings.TrimRight(name, "0123456789.-")} { // python3.12

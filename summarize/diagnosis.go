@@ -1,0 +1,95 @@
+package summarize
+
+import (
+	"slices"
+	"strings"
+
+	"shellmem/internal/cmdline"
+	"shellmem/internal/session"
+	"shellmem/summarize/fault"
+	"shellmem/summarize/lex"
+	"shellmem/summarize/remedy"
+	"shellmem/summarize/step"
+	"shellmem/summarize/tool"
+)
+
+// A Diagnosis describes a failure. It is zero for any other record.
+type Diagnosis struct {
+	Line      string // states the error
+	Signature string // is equal when the same error is met again
+	// Broad is the signature given to a fix that works whatever is missing, as "apt update" does.
+	Broad string
+	Where string // names the accounts and clusters in play, like [session.Fix.Where]
+	// Named means that something is missing or unknown, so that its name is the point of the error.
+	Named bool
+
+	complaint fault.Complaint
+	supplied  []string
+	output    string
+	call      *tool.Call // nil if only the text is known
+}
+
+// Diagnose finds the error of a command that failed.
+func Diagnose(r *session.Record) Diagnosis {
+	if !isCommand(r) {
+		return Diagnosis{}
+	}
+	s := step.New(r)
+	if s.Outcome != step.Failed {
+		return Diagnosis{}
+	}
+	return Diagnosis{
+		Line: s.Complaint.Brief(), Signature: s.Signature, Broad: s.BroadSignature(), Where: s.Where(), Named: s.Complaint.AboutAName(),
+		complaint: s.Complaint, supplied: s.Supplied(), output: r.Output, call: s.Main,
+	}
+}
+
+// DiagnoseText is [Diagnose] for output whose command is not known.
+func DiagnoseText(output string) Diagnosis {
+	c := fault.Find(output)
+	if c.Line == "" {
+		return Diagnosis{}
+	}
+	var program string
+	if name, _, _ := strings.Cut(fault.Canonical(c.Line), ": "); !strings.Contains(name, " ") && (lex.StartsAny(name, "./", "bin/") || strings.HasSuffix(name, ".sh")) {
+		program = step.AnyScript
+	}
+	return Diagnosis{Line: c.Brief(), Signature: c.Signature(program, nil, false), complaint: c, output: output, Named: c.AboutAName()}
+}
+
+// Aliases returns the signatures that the error has under another program or wrapper.
+func (d Diagnosis) Aliases() []string { return d.complaint.Aliases(d.supplied, d.output) }
+
+// Repeats reports whether the failure is a variant of a learnt problem, which
+// its solution answers too.
+func (d Diagnosis) Repeats(problem, solution string) bool {
+	p := remedy.ReadProblem(problem)
+	r := fault.Remedy{Text: solution, General: true, Moves: true}
+	for _, c := range tool.CallsIn(solution, cmdline.Parse(solution), 0) {
+		r.General = r.General && len(c.Targets) == 0 && c.Verb != ""
+		r.Moves = r.Moves && c.Effect == tool.Choose && c.Named != tool.Place{}
+		r.Advised = r.Advised || c.Verb != "" && strings.Contains(d.output, c.Name+" "+c.Verb) && !strings.HasPrefix(p.Label, c.Name+" "+c.Verb)
+	}
+	// A problem does not repeat the name with which its program opened the error.
+	line, spoke := strings.CutPrefix(d.Line, p.Program()+": ")
+	r.SameTool = spoke || d.isFrom(p.Program())
+	var operands []string
+	if d.call != nil {
+		operands = slices.Concat(lex.Without(d.call.Argv(), strings.Fields(d.call.Verb)), d.supplied)
+	}
+	now, typed := fault.Tell(line, operands), p.Operands()
+	return fault.Tell(p.Line, typed).Recurs(now, r) || p.Detail != "" && fault.Tell(p.Detail, typed).Recurs(now, r)
+}
+
+// Refutes reports whether the rest of the output shows the failure to have
+// another cause than a learnt problem with the same line.
+func (d Diagnosis) Refutes(problem string) bool {
+	p := remedy.ReadProblem(problem)
+	// Another program has other things to say around the same cause.
+	return p.Detail != "" && (d.call == nil || d.isFrom(p.Program())) &&
+		fault.Contradicts(problem, p.Detail, strings.Join(lex.Edges(d.output, 20, 40), "\n"), d.complaint.Detail(d.output))
+}
+
+func (d Diagnosis) isFrom(program string) bool {
+	return d.call != nil && (d.call.Family == tool.FamilyOf(program) || !d.call.Known() && strings.Contains(d.call.Program.Text, "/") && tool.Named(program) == nil)
+}

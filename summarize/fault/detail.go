@@ -1,0 +1,52 @@
+package fault
+
+import (
+	"slices"
+	"strings"
+
+	"shellmem/internal/cmdline"
+	"shellmem/internal/session"
+	"shellmem/internal/ui"
+	"shellmem/summarize/lex"
+)
+
+// Detail returns the next best statement of the error in its output, or "". One
+// line often stands for several causes, which only another line tells apart.
+func (c Complaint) Detail(output string) string {
+	const width = 120
+	said := plainWords(c.Line)
+	var best Complaint
+	for _, raw := range lex.Edges(output, 12, 24) {
+		raw = strings.TrimPrefix(session.Prefix(raw, longestError), "# ") // as a trail keeps it
+		if !Suspect(raw) && !isSentence(raw) {
+			continue
+		}
+		other := Judge(raw)
+		lower := strings.ToLower(other.Line)
+		if other.Line = withoutAdvice(MessageIn(other.Line)); other.Score == ScoreWrapUp || other.Score == 0 && (isAside(lower) || isWrapUp(lower) || isBoilerplate(lower)) || isAdvice(lower) {
+			continue
+		}
+		if (best.Line == "" || other.Score > best.Score) && len(lex.Without(plainWords(other.Line), said)) >= 2 {
+			best = other
+		}
+	}
+	return shortened(ui.Line(best.Line, 0), width)
+}
+
+// Contradicts reports whether two failures that share a line have different
+// causes: each has a detail that the other lacks. A detail that only one has
+// proves nothing, since programs say more or less by their version and flags.
+func Contradicts(then, thenDetail, now, nowDetail string) bool {
+	gone := lex.Without(plainWords(thenDetail), stems(lex.Alphanumerics(strings.ToLower(now))))
+	come := lex.Without(plainWords(nowDetail), stems(lex.Alphanumerics(strings.ToLower(then))))
+	return len(gone) > 0 && len(come) > 0 && len(gone)+len(come) > 2
+}
+
+// plainWords returns the stems of the words of a line that are no names or values.
+func plainWords(line string) []string {
+	var c Complaint
+	words, _ := c.essence(line, nil, false)
+	return stems(slices.DeleteFunc(words, func(word string) bool {
+		return strings.ContainsAny(word, ".-/:") || cmdline.Among(word, connectives) && !isDecisive(word)
+	}))
+}
