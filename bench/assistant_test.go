@@ -80,7 +80,8 @@ func hookOperations(b *testing.B) []operation {
 	return all
 }
 
-// toolOperations times each MCP tool on a server that is already running.
+// toolOperations times each MCP tool as the first call of a running server, and
+// those that search also as a later call, after one that asked for something else.
 func toolOperations(b *testing.B) []operation {
 	connect := func(h *agedHome) *mcp.ClientSession {
 		server := h.Command(h.binary, "mcp")
@@ -101,10 +102,15 @@ func toolOperations(b *testing.B) []operation {
 		`*remember {"text":"WORD"} | correct {"entry":"WORD","remove":true}`,
 		`remember {"text":"WORD"} | *correct {"entry":"WORD","remove":true}`,
 		`*task {"action":"add","text":"WORD"} | correct {"entry":"WORD","remove":true}`,
+		`search {"query":"certificate expired"} | *search {"query":"connection refused"}`,
+		`about {"topic":"certificate"} | *about {"topic":"gateway"}`,
+		`known_fixes {"error":"Error acquiring the state lock"} | *known_fixes {"error":"Cannot connect to the Docker daemon"}`,
 	} {
-		_, name, _ := strings.Cut(script, "*")
+		before, name, _ := strings.Cut(script, "*")
 		if name, _, _ = strings.Cut(name, " "); strings.Contains(script, "SESSION") {
 			name += ", by id"
+		} else if strings.HasPrefix(before, name) {
+			name += ", a later call"
 		}
 		all = append(all, operation{"mcp: " + name, func(h *agedHome) (took time.Duration) {
 			s := connect(h)
