@@ -21,6 +21,13 @@ type entry struct {
 	Added  string   // a folder registered by hand
 }
 
+// isFolder reports whether the entry is of this very folder on this disk. Then
+// another host's entry was written by this machine, under a name that it had
+// before: containers and laptops change theirs.
+func (e entry) isFolder(path, inode string) bool {
+	return inode != "" && e.Folder == inode && last(e.Paths) == path
+}
+
 // A registry file has a line for each project, of tab-separated key=value
 // pairs. Every command reads it, and JSON took a millisecond for 200 projects.
 

@@ -134,3 +134,23 @@ func TestLookingWritesNothing(t *testing.T) {
 		t.Fatal("the data folder was created")
 	}
 }
+
+func TestARenamedMachineKeepsItsProjects(t *testing.T) {
+	u := newUser(t)
+	u.Repo("api")
+	u.Repo("redone")
+	u.Sh("mkdir -p notes acme/deep")
+	testhome.Must(u.registry().Add(u.Path("acme")))
+	before := map[string]Project{}
+	for _, dir := range []string{"api", "notes", "acme/deep", "redone"} {
+		before[dir] = u.enroll(dir)
+	}
+	// What another machine has at the same path is another folder.
+	u.Sh("mv redone elsewhere && git init -q redone")
+	u.Env = append(u.Env, "SHELLMEM_HOST=dhcp-17")
+	for dir, want := range before {
+		if got := u.enroll(dir); (got == want) == (dir == "redone") {
+			t.Errorf("%s: %+v became %+v", dir, want, got)
+		}
+	}
+}

@@ -20,8 +20,14 @@ func (r *Registry) Root(dir string) string {
 	if c, ok := FindCheckout(dir, r.userDir); ok {
 		nearest, root = c.Dir, c.Root
 	}
+	nearer := func(e entry) bool { return len(e.Added) > len(nearest) && within(dir, e.Added) }
 	for _, e := range r.local {
-		if len(e.Added) > len(nearest) && within(dir, e.Added) {
+		if nearer(e) {
+			nearest, root = e.Added, e.Added
+		}
+	}
+	for _, e := range r.foreign {
+		if nearer(e) && e.isFolder(e.Added, inode(e.Added)) {
 			nearest, root = e.Added, e.Added
 		}
 	}
@@ -79,8 +85,11 @@ func (r *Registry) identify(root string) (e entry, changed bool) {
 		return !ok || !overlap(c.marks(), e.Marks)
 	}
 
+	sameFolder := func(e entry) bool { return e.isFolder(root, folder) && (len(e.Marks) == 0 || sameMark(e)) }
 	if i := firstMatch(r.local, samePlace, sameRemote, moved); i >= 0 {
 		e = r.local[i]
+	} else if i := firstMatch(r.foreign, sameFolder); i >= 0 {
+		e, changed = r.foreign[i], true
 	} else if i := slices.IndexFunc(r.foreign, sameRemote); i >= 0 {
 		e, changed = entry{ID: r.foreign[i].ID, Name: r.foreign[i].Name, Since: r.foreign[i].Since}, true
 	} else {
