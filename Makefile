@@ -29,10 +29,10 @@ test: lint build
 torture: tools build
 	go test -count=1 -timeout 2h ./e2e -run Torture -torture.rounds $(TORTURE_ROUNDS) -torture.seed $$(date +%s) -v
 
-# Needs Node 20 and Linux network namespaces.
+# Needs Node 26 and Linux network namespaces.
 test-clients: build
 	npm install --no-audit --no-fund --prefix "$(CLIENTS_DIR)" \
-		@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4 @google/gemini-cli@0.72.0 @modelcontextprotocol/inspector@0.15.0
+		@anthropic-ai/claude-code@2.1.361 @openai/codex@0.182.0 @google/gemini-cli@0.72.0 @modelcontextprotocol/inspector@2.19.0
 	CLIENTS="$(CLIENTS_DIR)/node_modules/.bin" go test -count=1 -timeout 20m -tags clients ./internal/assistant/clients
 
 # Two real Syncthing instances on loopback.

@@ -203,7 +203,9 @@ func TestTheInspectorCanUseEveryTool(t *testing.T) {
 	u := newUser(t)
 	u.yesterday()
 	inspect := func(args ...string) string {
-		return u.run(append([]string{"mcp-inspector", "--cli", "shellmem", "mcp", "--method"}, args...)...)
+		// The Inspector hides most of the environment from a server.
+		data := "XDG_DATA_HOME=" + u.Getenv("XDG_DATA_HOME")
+		return u.run(append([]string{"mcp-inspector", "--cli", "shellmem", "mcp", "-e", data, "--method"}, args...)...)
 	}
 	calls := [][]string{
 		{"recall", "acme-prod"},
