@@ -115,7 +115,7 @@ func (d *Draft) applyFix(s *session.Summary, fix session.Fix) {
 // applyHost counts in the ledger, so that a session saved twice counts once.
 func (d *Draft) applyHost(s *session.Summary, use session.HostUse, global *page.Document) {
 	id := page.Hash("host", use.Target)
-	_, machine, _ := wording.CutLast("@"+use.Target, "@")
+	_, machine, _ := strings.CutLast("@"+use.Target, "@")
 	mentions := func(b *page.Block) bool {
 		return slices.Contains(strings.FieldsFunc(strings.ToLower(b.Entry.Text), func(r rune) bool { return strings.ContainsRune(" @:,;()/", r) }), strings.ToLower(machine))
 	}

@@ -131,7 +131,7 @@ func (v *visit) addToNote(root, path string, top []byte, lang page.Language, blo
 	}
 	name, _, _ := strings.Cut(path, "/")
 	if name == runbookFolder {
-		name, _, _ = wording.CutLast(filepath.Base(path), "-runbook-")
+		name, _, _ = strings.CutLast(filepath.Base(path), "-runbook-")
 	}
 	return errors.Join(v.markUsed(), writeProjectNote(root, name))
 }

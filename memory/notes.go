@@ -12,7 +12,6 @@ import (
 	"shellmem/internal/project"
 	"shellmem/memory/merge"
 	"shellmem/memory/page"
-	"shellmem/memory/wording"
 )
 
 // Note is a Markdown file in the archive, ours or the person's.
@@ -69,7 +68,7 @@ func notesIn(root string) ([]Note, error) {
 func filedUnder(root, path string) string {
 	folder, name, nested := strings.Cut(strings.TrimPrefix(path, root+"/"), "/")
 	if folder == runbookFolder {
-		folder, _, _ = wording.CutLast(name, "-runbook-")
+		folder, _, _ = strings.CutLast(name, "-runbook-")
 	}
 	if !nested {
 		return ""

@@ -32,7 +32,7 @@ func hashOfFolder(dir string) string {
 // KeyOf returns the part of a file's name that says which folder it is for.
 func KeyOf(path string) (hash string, ok bool) {
 	name, isMarkdown := strings.CutSuffix(filepath.Base(path), ".md")
-	_, hash, _ = wording.CutLast(name, "-")
+	_, hash, _ = strings.CutLast(name, "-")
 	return hash, isMarkdown && len(hash) == 8 && strings.Trim(hash, wording.Digits+"abcdef") == ""
 }
 

@@ -48,7 +48,7 @@ func speaksOfConflict(remark string) bool {
 // CutNumber takes off what iCloud and Google Drive add: "NAME 2" and "NAME (1)".
 // People give such names too, so only the content can tell a copy.
 func CutNumber(name string) (original string, numbered bool) {
-	before, number, ok := wording.CutLast(name, " ")
+	before, number, ok := strings.CutLast(name, " ")
 	if inside, bracketed := strings.CutPrefix(number, "("); bracketed {
 		number = strings.TrimSuffix(inside, ")")
 	}

@@ -36,7 +36,7 @@ func ParseItem(line string, section Kind) Item {
 		if len(rest) >= 3 && rest[0] == '[' && rest[2] == ']' && strings.ContainsAny(rest[1:2], " xX/-") {
 			it.Box, rest = rest[:3], strings.TrimSpace(rest[3:])
 		}
-		if before, id, ok := wording.CutLast(rest, " ^"); ok && !strings.Contains(id, " ") {
+		if before, id, ok := strings.CutLast(rest, " ^"); ok && !strings.Contains(id, " ") {
 			rest, it.Anchor = before, id
 		}
 		rest, it.Created = cutDateField(rest, "➕")
@@ -71,7 +71,7 @@ func (it Item) String() string {
 }
 
 func cutDateField(text, emoji string) (rest, date string) {
-	before, after, ok := wording.CutLast(text, emoji)
+	before, after, ok := strings.CutLast(text, emoji)
 	date, after, _ = strings.Cut(strings.TrimLeft(after, " \ufe0f"), " ")
 	if _, isDate := ParseDate(date, English); !ok || !isDate {
 		return text, ""
@@ -90,7 +90,7 @@ func cutLight(text string) (rest, light string) {
 
 // CutCredit takes "*(via claude)*" or "*(session 3f2a1c9e)*" off the end.
 func CutCredit(text string) (rest, credit string) {
-	before, after, _ := wording.CutLast(text, " *(")
+	before, after, _ := strings.CutLast(text, " *(")
 	credit, closed := strings.CutSuffix(after, ")*")
 	if word, _, _ := strings.Cut(credit, " "); closed && (word == "via" || slices.Contains(wordSession[:], word)) {
 		return before, credit

@@ -37,8 +37,8 @@ func addressOf(word string) addressKind {
 	if strings.Contains(word, "://") {
 		return networkAddress
 	}
-	_, host, _ := CutLast("="+word, "=")
-	user, host, _ := CutLast("@"+host, "@")
+	_, host, _ := strings.CutLast("="+word, "=")
+	user, host, _ := strings.CutLast("@"+host, "@")
 	host, _, _ = strings.Cut(host, "/")
 	if ip, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil && (ip.Is4() || strings.ContainsAny(host, Digits)) {
 		return networkAddress
@@ -46,7 +46,7 @@ func addressOf(word string) addressKind {
 		return networkAddress
 	}
 	host, port, _ := strings.Cut(host, ":")
-	name, top, dotted := CutLast(host, ".")
+	name, top, dotted := strings.CutLast(host, ".")
 	switch {
 	case name == "" || strings.Trim(name, Digits+".") == "":
 	case dotted && cmdline.Among(top, topDomains) && name[0] != '.' && (user == "" || strings.Contains(name, ".") || port != "" || isLogin(user)):

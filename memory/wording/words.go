@@ -47,13 +47,5 @@ func Wrap(before, text, after string) string {
 	return before + text + after
 }
 
-// CutLast is [strings.Cut] at the last sep.
-func CutLast(text, sep string) (before, after string, found bool) {
-	if at := strings.LastIndex(text, sep); at >= 0 {
-		return text[:at], text[at+len(sep):], true
-	}
-	return text, "", false
-}
-
 // IsLetter reports whether a byte of UTF-8 may be part of a letter.
 func IsLetter(c byte) bool { return c >= 0x80 || unicode.IsLetter(rune(c)) }
