@@ -60,35 +60,13 @@ func (v *visit) keep(p project.Project, name string, backups ...backup) (err err
 	}
 	for _, b := range backups {
 		old := stamps(files, b.suffix)
-		old = old[:max(0, len(old)+1-keptBackups)]
-		if path := filepath.Join(dir, name+b.suffix); len(old) == 0 || recycle(filepath.Join(dir, old[0]+b.suffix), path, b.data) != nil {
-			err = errors.Join(err, os.WriteFile(path, b.data, textfile.FileMode))
-		} else {
-			old = old[1:]
-		}
-		for _, stamp := range old {
+		// Never into an old backup's file: a snapshot may share it, and a power cut could leave its text under the new name.
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name+b.suffix), b.data, textfile.FileMode))
+		for _, stamp := range old[:max(0, len(old)+1-keptBackups)] {
 			err = errors.Join(err, removeFile(filepath.Join(dir, stamp+b.suffix)))
 		}
 	}
 	return err
-}
-
-// recycle makes a new backup of an old one's file: to create one and delete another takes several times as long.
-func recycle(old, path string, data []byte) error {
-	// Under this name undo ignores what a killed write has left, and forget finds it.
-	spare := filepath.Join(filepath.Dir(old), "unfinished.md")
-	if err := os.Rename(old, spare); err != nil {
-		return err
-	}
-	f, err := os.OpenFile(spare, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Truncate(int64(len(data))), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(spare, path)
 }
 
 func (v *visit) backUp(p project.Project, before, after []byte) error {
@@ -217,6 +195,12 @@ func (b *Book) EditByHand(p project.Project, editor func(path string) error) err
 		d, err := v.open(p)
 		if err != nil {
 			return err
+		}
+		if version := d.markVersion(); version != "" && d.onlyMarked && d.blocked == "" {
+			if err := d.replace(d.doc.Bytes()); err != nil {
+				return err
+			}
+			d.tombs().Identify(version)
 		}
 		return d.tombs().Save()
 	}))

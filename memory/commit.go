@@ -72,6 +72,9 @@ func (v *visit) open(p project.Project) (*Draft, error) {
 		// A missing file may be on its way from another machine, and a rebase
 		// goes through old versions: nobody deleted what they lack.
 		l.ReleaseAll()
+		d.origins = nil
+	} else if d.blocked != "" {
+		d.origins = nil
 	}
 	if !d.fresh {
 		merge.FoldTwins(d.doc, l)
@@ -83,11 +86,15 @@ func (v *visit) open(p project.Project) (*Draft, error) {
 // commit writes in the order that loses nothing if it is cut short: the
 // overflow, the archive, the backup, the file, the ledger, and only then removes the copies.
 func (d *Draft) commit() error {
+	var version string
 	if d.blocked == "" {
 		if err := d.takeOverflow(); err != nil {
 			return err
 		}
-		d.fit()
+		// The mark may add a line, and making room changes the version.
+		for version = d.markVersion(); d.fit(); {
+			version = d.markVersion()
+		}
 		if err := d.writeOverflow(); err != nil {
 			return err
 		}
@@ -96,7 +103,10 @@ func (d *Draft) commit() error {
 		return err
 	}
 	data, empty := d.doc.Bytes(), d.fresh && len(d.doc.Of()) == 0
-	observe := sync.OnceFunc(func() { d.tombs().Observe(d.doc.Keys(), time.Time{}) })
+	observe := sync.OnceFunc(func() {
+		d.tombs().Observe(d.doc.Keys(), time.Time{})
+		d.tombs().Identify(version)
+	})
 	switch {
 	case d.blocked != "":
 		d.notices = append(d.notices, "left alone, because "+d.blocked+"; its updates wait")
@@ -142,7 +152,12 @@ func (d *Draft) replace(data []byte) error {
 		before = nil
 	}
 	// The backup is made while the new file waits for the disk, and is complete before that takes the old one's place.
-	backUp := sync.OnceValue(func() error { return d.backUp(d.project, before, data) })
+	backUp := sync.OnceValue(func() error {
+		if d.onlyMarked {
+			return nil // or undo would take back that, and not the last change
+		}
+		return d.backUp(d.project, before, data)
+	})
 	go func() { _ = backUp() }()
 	old := source{path: d.file.path, raw: before}
 	err := textfile.WriteIf(old.path, data, func() error { return cmp.Or(backUp(), old.unchanged()) })

@@ -49,11 +49,14 @@ func (d *Draft) takeCopies(paths []string) error {
 	for _, other := range versions {
 		// A file under another name has a history of its own.
 		if dir, name := filepath.Split(other.path); !strings.Contains(name, partedSign) && dir+d.originalOf(filepath.Clean(dir), name) == d.file.path {
-			rivals = append(rivals, ledger.Version{Doc: other.doc, Raw: other.raw, Modified: other.modified})
+			_, certain := merge.CutConflict(name)
+			if rivals = append(rivals, ledger.Version{Doc: other.doc, Raw: other.raw, Origin: other.origin(), Extract: !certain}); certain {
+				d.origins = append(d.origins, other.origin())
+			}
 		}
 	}
 	if !d.fresh {
-		rivals = append(rivals, ledger.Version{Doc: d.doc, Raw: d.file.raw, Modified: d.file.modified})
+		rivals = append(rivals, ledger.Version{Doc: d.doc, Raw: d.file.raw, Origin: version{d.file, d.doc}.origin()})
 	}
 	if d.blocked == "" {
 		l.InferRemovals(rivals)

@@ -132,11 +132,11 @@ func (d *Draft) fixedLines() int {
 	return n
 }
 
-// fit archives the oldest of what may go, until the file is within its limit.
-func (d *Draft) fit() {
+// fit archives the oldest of what may go, until the file is within its limit. It reports whether any went.
+func (d *Draft) fit() bool {
 	excess := d.doc.LineCount() - MaxLines
 	if excess <= 0 {
-		return
+		return false
 	}
 	hopeless := d.fixedLines() > MaxLines // then giving up notes would gain nothing
 	candidates := slices.DeleteFunc(d.doc.Of(), func(b *page.Block) bool {
@@ -157,4 +157,5 @@ func (d *Draft) fit() {
 		excess -= len(candidates[n].Lines)
 	}
 	d.retire(candidates[:n]...)
+	return n > 0
 }

@@ -64,18 +64,20 @@ type Draft struct {
 	known      *ledger.Ledger                 // loaded on first need
 	ahead      func() (*ledger.Ledger, error) // gives it, if it is being read already
 	unobserved iter.Seq[string]               // the keys that the file had, until it has been told them
+	origins    []ledger.Origin                // of the file and its conflict copies
 
-	fresh    bool     // there is no file yet, and doc is only headings
-	foreign  bool     // the file at our path belongs to another project
-	blocked  string   // why the file must be left alone
-	base     []byte   // if blocked, the document before any waiting update
-	waiting  bool     // updates were waiting
-	copies   []source // merged into doc, and to be removed
-	unmerged []string // what was wrong with the copies that stay
-	notices  []string
-	leaving  []*page.Block // for the archive
-	overflow []*page.Block // for other hosts to archive
-	latest   *page.Block   // the entry that this change is about, which is never evicted
+	fresh      bool     // there is no file yet, and doc is only headings
+	foreign    bool     // the file at our path belongs to another project
+	blocked    string   // why the file must be left alone
+	base       []byte   // if blocked, the document before any waiting update
+	waiting    bool     // updates were waiting
+	copies     []source // merged into doc, and to be removed
+	unmerged   []string // what was wrong with the copies that stay
+	notices    []string
+	onlyMarked bool          // nothing has changed but the mark of its version
+	leaving    []*page.Block // for the archive
+	overflow   []*page.Block // for other hosts to archive
+	latest     *page.Block   // the entry that this change is about, which is never evicted
 }
 
 func (v *visit) waitingFile(p project.Project, extension string) string {
@@ -117,6 +119,8 @@ func (d *Draft) read() error {
 	d.foreign = v.claimedByOther(p, d.doc)
 	if d.fresh = d.foreign || len(bytes.TrimSpace(file.raw)) == 0; d.fresh {
 		d.doc = page.New(p, v.lang)
+	} else {
+		d.origins = append(d.origins, version{file, d.doc}.origin())
 	}
 	if err := d.takeCopies(relatives); err != nil {
 		return err
@@ -143,6 +147,9 @@ func (d *Draft) tombs() *ledger.Ledger {
 	if d.unobserved != nil {
 		d.known.Observe(d.unobserved, d.file.modified)
 		d.unobserved = nil
+		for _, o := range d.origins {
+			d.known.ObserveDescent(o)
+		}
 	}
 	return d.known
 }

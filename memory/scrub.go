@@ -57,6 +57,10 @@ func (f *forgetter) scrub(path string, whole bool) (changed bool, err error) {
 		return false, nil
 	}
 	f.result.Files = append(f.result.Files, Scrubbed{path, gone})
+	// With its ancestor known, a summary that is to be saved again would look deleted.
+	if m := doc.OwnerMark(); m.Get(page.FieldVersion) != "" {
+		doc.SetOwnerMark(m.With(page.FieldVersion, ""))
+	}
 	switch {
 	case f.dryRun:
 		return true, nil

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -151,7 +152,8 @@ func TestNoHistoryOfEditsAndSyncsLosesALine(t *testing.T) {
 	eachSeed(t, func(t *testing.T, dice *rand.Rand) {
 		a, b := pair(t)
 		x := exchange{map[[2]*machine]string{{a, b}: a.file(Global)}}
-		var added, deleted, history []string
+		var added, deleted, decidable, history []string
+		written := map[string]string{} // each version, by its mark
 		for i := range 24 {
 			m, word := pick(dice, []*machine{a, b}), fmt.Sprintf("new%dthing", i)
 			action := pick(dice, strings.Fields("note task both session type type delete delete save sync sync sync"))
@@ -170,13 +172,18 @@ func TestNoHistoryOfEditsAndSyncsLosesALine(t *testing.T) {
 			case "delete":
 				if here := slices.DeleteFunc(slices.Clone(added), func(w string) bool { return !strings.Contains(m.file(Global), w) }); len(here) > 0 {
 					word = pick(dice, here)
-					m.deleteLines(Global, word)
+					if m.deleteLines(Global, word); m.mark() != "" && strings.Contains(written[m.mark()], word) {
+						decidable = append(decidable, word)
+					}
 					deleted, history = append(deleted, word), append(history, "  of "+word)
 				}
 			case "save":
 				m.save()
 			case "sync":
 				x.sync(a, b, dice.IntN(2) == 0)
+			}
+			for _, m := range []*machine{a, b} {
+				written[m.mark()] = cmp.Or(written[m.mark()], m.file(Global))
 			}
 			if later(); cmdline.Among(action, "note task both session type") {
 				added = append(added, word)
@@ -187,8 +194,10 @@ func TestNoHistoryOfEditsAndSyncsLosesALine(t *testing.T) {
 			m.save()
 		}
 		for _, word := range added {
-			if n := strings.Count(a.file(Global), word); n > 1 || n == 0 && !slices.Contains(deleted, word) {
+			if n := strings.Count(a.file(Global), word); n > 1 || n == 0 && !slices.Contains(deleted, word) || n == 1 && slices.Contains(decidable, word) {
 				t.Fatalf("%s is there %d times after:\n%s", word, n, strings.Join(history, "\n"))
+			} else if slices.Contains(deleted, word) {
+				t.Logf("%s was deleted, and came back: %t", word, n == 1)
 			}
 		}
 	})

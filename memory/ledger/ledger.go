@@ -41,11 +41,14 @@ type Ledger struct {
 	own     map[string]event
 	others  map[string]event            // their latest statement or removal
 	peers   map[string]map[string]event // by the folder of each other host, even one that has no ledger
+	files   []map[string]event          // every ledger by itself, own too
 	spared  map[string]bool             // in an overflow file, and so not deleted
 	now     int64
 	tick    int64 // now or, if the clock says otherwise, just after what was last found present
 	lines   int
 	pending []byte
+
+	foundNew bool
 }
 
 // Extension is that of a ledger's file, which is named after its project's id.
@@ -64,7 +67,7 @@ func Load(own string, paths []string, spared []*page.Block, now time.Time) (*Led
 			return nil, err
 		}
 		events, lines := parseLedger(text, l.now)
-		if path == l.path {
+		if l.files = append(l.files, events); path == l.path {
 			l.own, l.lines = events, lines
 			continue
 		}
@@ -75,9 +78,12 @@ func Load(own string, paths []string, spared []*page.Block, now time.Time) (*Led
 		}
 		// A host has several if it has known the project by several ids.
 		dir := filepath.Dir(path)
-		for key, e := range l.peers[filepath.Base(dir)] {
-			if e.outranks(events[key]) {
-				events[key] = e
+		if former := l.peers[filepath.Base(dir)]; former != nil {
+			events = maps.Clone(events)
+			for key, e := range former {
+				if e.outranks(events[key]) {
+					events[key] = e
+				}
 			}
 		}
 		if dir != filepath.Dir(own) {
@@ -85,8 +91,8 @@ func Load(own string, paths []string, spared []*page.Block, now time.Time) (*Led
 		}
 	}
 	l.tick = l.now
-	for _, e := range l.own {
-		if e.present() {
+	for key, e := range l.own {
+		if e.present() || key[:1] == keyWritten {
 			l.tick = max(l.tick, e.at+1)
 		}
 	}
@@ -105,7 +111,7 @@ func parseLedger(text string, now int64) (events map[string]event, lines int) {
 		key, when, _ := strings.Cut(page.Chomp(line), " ")
 		at, err := strconv.ParseInt(when, 36, 64)
 		switch {
-		case err != nil || len(key) < 2: // cut short by a crash
+		case err != nil || len(key) < 2 || page.Chomp(line) == line: // cut short by a crash
 		case event{key[0], at}.outlived(key[1:], now):
 			delete(events, key[1:])
 		default:
@@ -121,8 +127,9 @@ func (e event) outranks(other event) bool {
 
 // These keys are of no entry.
 const (
-	keyOnce   = "o" // something that must happen only once
-	keyMerged = "m" // a version of the file that was merged
+	keyOnce    = "o" // something that must happen only once
+	keyMerged  = "m" // a version of the file that was merged
+	keyWritten = "w" // then the mark of a version that the host has had
 )
 
 // outlived keeps a ledger from growing with the years.
@@ -233,8 +240,9 @@ func (l *Ledger) Observe(keys iter.Seq[string], written time.Time) {
 		if here[key] = true; l.own[key].present() {
 			continue
 		}
-		switch {
-		case written.IsZero() && !l.Knows(key):
+		unheard := !l.Knows(key)
+		switch l.foundNew = l.foundNew || unheard; {
+		case written.IsZero() && unheard:
 			l.note(coined, key)
 		// Another host's tombstone can arrive before its file does.
 		case written.IsZero(), l.own[key].what == removed, l.RemovedBefore(key, written):
@@ -246,13 +254,15 @@ func (l *Ledger) Observe(keys iter.Seq[string], written time.Time) {
 	for key, e := range l.own {
 		switch {
 		case !e.present() || here[key] || l.spared[key]:
-		case strings.HasPrefix(key, page.KeyFact) && !here[page.KeySession+key[1:min(len(key), 1+page.IDLength)]]:
+		case strings.HasPrefix(key, page.KeyFact) && !here[sessionOf(key)]:
 			l.note(lapsed, key) // its session's tombstone covers it
 		default:
 			l.note(removed, key)
 		}
 	}
 }
+
+func sessionOf(fact string) string { return page.KeySession + fact[1:min(len(fact), 1+page.IDLength)] }
 
 // Save writes what this host has noted.
 func (l *Ledger) Save() error {

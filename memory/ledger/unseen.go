@@ -1,10 +1,10 @@
 package ledger
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"shellmem/memory/page"
 )
@@ -12,25 +12,29 @@ import (
 // A line deleted in an editor has no tombstone until its machine next writes.
 // If a conflict comes first, one version has the line and the other lacks it,
 // just as if it had been added. It was deleted if the version that lacks it
-// comes from one that had it, which the ledgers can often show. Where they
-// cannot, the line stays: to lose one is worse than to see one again.
+// comes from one that had it. A version with a mark says which one it comes
+// from. Of one without, the ledgers can often show it. Where nothing does, the
+// line stays: to lose one is worse than to see one again.
 
 // Version is one of the conflicting versions of a file.
 type Version struct {
-	Doc      *page.Document
-	Raw      []byte
-	Modified time.Time
+	Doc *page.Document
+	Raw []byte
+	Origin
+	// Extract is set if it may be a copy that a person made, and cut down for some other use.
+	Extract bool
 }
 
 // side is a version, as the ledgers see it.
 type side struct {
 	doc     *page.Document
+	raw     []byte
 	has     map[string]bool // its keys
 	written int64
 }
 
 func (v Version) side() side {
-	s := side{v.Doc, map[string]bool{}, v.Modified.UnixMilli()}
+	s := side{v.Doc, v.Raw, map[string]bool{}, v.Modified.UnixMilli()}
 	for _, b := range v.Doc.Blocks {
 		for _, key := range b.Keys() {
 			s.has[key] = true
@@ -74,12 +78,16 @@ func (l *Ledger) InferRemovals(versions []Version) {
 			continue
 		}
 		deleted = append(deleted, key)
+		had, known := l.inherited(v.Origin)
 		for n, other := range sides {
-			if n != i {
-				c := comparison{short: sides[i], long: other, missing: sides[i].lacking(other), extra: other.lacking(sides[i]), hosts: hosts}
-				if deleted = append(deleted, c.outlasted()...); settled {
-					deleted = slices.Concat(deleted, c.knownToAll(), c.onlyChange())
-				}
+			if n == i || v.Extract {
+				continue
+			}
+			c := comparison{short: sides[i], long: other, missing: sides[i].lacking(other), extra: other.lacking(sides[i]), hosts: hosts}
+			if known {
+				deleted = append(deleted, slices.DeleteFunc(c.missing, func(key string) bool { return !slices.Contains(had, key) })...)
+			} else if deleted = append(deleted, c.outlasted()...); settled && v.Mark == "" {
+				deleted = slices.Concat(deleted, c.knownToAll(), c.onlyChange())
 			}
 		}
 	}
@@ -209,11 +217,23 @@ func (c comparison) mayHaveWritten(host map[string]event) bool {
 	return true
 }
 
+// isCutFrom is false if s has so much as a line moved or spaced otherwise.
+func (s side) isCutFrom(other side) bool {
+	rest := slices.Collect(bytes.Lines(other.raw))
+	for line := range bytes.Lines(s.raw) {
+		at := slices.IndexFunc(rest, func(theirs []byte) bool { return bytes.Equal(theirs, line) })
+		if rest = rest[at+1:]; at < 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // onlyChange explains a version that has nothing of its own. It conflicts, so
 // something was deleted from it: at least the oldest of what it lacks.
 func (c comparison) onlyChange() []string {
 	own := c.hosts[0]
-	if len(c.extra) > 0 || c.long.isStateOf(own) || !c.mayHaveWritten(own) {
+	if len(c.extra) > 0 || !c.short.isCutFrom(c.long) || c.long.isStateOf(own) || !c.mayHaveWritten(own) {
 		return nil
 	}
 	var shared int64 // the versions parted after this

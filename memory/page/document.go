@@ -159,10 +159,13 @@ func (d *Document) OwnerMark() Mark {
 	return ""
 }
 
-// SetOwnerMark replaces the file's mark, or adds one under its title.
+// SetOwnerMark replaces the file's mark, or adds one under its title. An empty one takes its line with it.
 func (d *Document) SetOwnerMark(m Mark) {
 	line := strings.TrimSpace(m.Comment())
-	if b := d.First(FormOwner); b != nil {
+	if b := d.First(FormOwner); b != nil && m == "" {
+		d.Remove(b)
+		return
+	} else if b != nil {
 		d.Rewrite(b, line)
 		return
 	}

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"shellmem/internal/session"
 	"shellmem/memory/wording"
@@ -81,6 +84,24 @@ func (b *Block) Version() string {
 		b.sum = KeyVersion + Hash(parts...)
 	}
 	return b.sum
+}
+
+// Fingerprint is the same for documents whose sections have the same lines, in any order.
+func (d *Document) Fingerprint() string {
+	var sum uint64
+	var block xxhash.Digest
+	for _, b := range d.Blocks {
+		if b.Form == FormOwner || b.Form == FormBlank {
+			continue
+		}
+		block.Reset()
+		_, _ = block.WriteString(string(b.Section) + b.Priority.Emoji()) // a hash takes all that it is given
+		for _, line := range b.Lines {
+			_, _ = block.WriteString(Chomp(line))
+		}
+		sum += block.Sum64()
+	}
+	return fmt.Sprintf("%012x", sum>>16)
 }
 
 // FactKey stays the same while a session that is still open adds to a fact's detail.

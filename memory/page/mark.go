@@ -26,6 +26,7 @@ const (
 	FieldTTL      Field = "ttl"
 	FieldPinned   Field = "pinned"
 	FieldArchived Field = "archived"
+	FieldVersion  Field = "version" // of a shared file: see [Document.Fingerprint]
 	FieldSig      Field = "sig"
 	FieldWhere    Field = "where"
 	fieldAuthor   Field = "by"
