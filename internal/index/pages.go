@@ -35,8 +35,8 @@ type Pages struct {
 // Add appends an entry, which must sort after the one before.
 func (p *Pages) Add(name string, value []byte) error {
 	shared := 0
-	for len(p.page) > 0 && shared < min(len(name), len(p.last)) && name[shared] == p.last[shared] {
-		shared++
+	if len(p.page) > 0 {
+		shared = commonStart(name, p.last)
 	}
 	p.page = binary.AppendUvarint(p.page, uint64(shared))
 	p.page = append(binary.AppendUvarint(p.page, uint64(len(name)-shared)), name[shared:]...)
@@ -45,6 +45,13 @@ func (p *Pages) Add(name string, value []byte) error {
 		return nil
 	}
 	return p.Flush()
+}
+
+func commonStart[T string | []byte](a T, b []byte) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 // Flush writes the last page.
@@ -60,18 +67,26 @@ func (p *Pages) Flush() error {
 // ScanPages yields the entries written by [Pages] whose names begin with start.
 // The name is valid only during the call.
 func ScanPages(src Source, prefix []byte, start string, yield func(name, value []byte) bool) error {
-	var name []byte
+	var name []byte // nil until start is reached
 	var bad error
-	want := []byte(start)
+	want, same := []byte(start), 0 // of the last name passed over, the bytes that are start's
 	err := src.Scan(prefix, slices.Concat(prefix, want), func(page []byte) bool {
 		for in := (Decoder{Data: page}); len(in.Data) > 0; {
-			shared := min(int(in.Uint()), len(name))
-			name = append(name[:shared], in.Bytes()...)
-			value := in.Bytes()
+			shared, own, value := in.Uint(), in.Bytes(), in.Bytes()
 			if bad = in.Err; bad != nil {
 				return false
 			}
-			if bytes.Compare(name, want) >= 0 && (!bytes.HasPrefix(name, want) || !yield(name, value)) {
+			if name == nil {
+				if shared > uint64(same) {
+					continue // it has the byte that put the last one before start
+				} else if rest := want[shared:]; bytes.Compare(own, rest) < 0 {
+					same = int(shared) + commonStart(own, rest)
+					continue
+				}
+				name = append(make([]byte, 0, 32), want[:shared]...)
+			}
+			name = append(name[:min(shared, uint64(len(name)))], own...)
+			if !bytes.HasPrefix(name, want) || !yield(name, value) {
 				return false
 			}
 		}

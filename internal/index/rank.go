@@ -35,26 +35,38 @@ type Ranking struct {
 	Favour   float32 // multiplies the scores of favoured documents
 }
 
-// best keeps the top candidates, sorting only when it has twice too many.
+// best keeps the top candidates. Once it is full they are a heap, with the worst first.
 type best struct {
 	limit int
 	list  []Candidate
-	last  Candidate // once it is full
-	full  bool
+	full  bool // one was left out
 }
 
 func (b *best) add(c Candidate) {
-	if !b.full || compareCandidates(c, b.last) < 0 {
-		if b.list = append(b.list, c); len(b.list) >= 2*b.limit {
-			b.trim()
-		}
+	if len(b.list) < b.limit {
+		b.list = append(b.list, c)
+		return
+	}
+	for i := len(b.list)/2 - 1; i >= 0 && !b.full; i-- {
+		b.sink(i, b.list[i])
+	}
+	if b.full = true; compareCandidates(c, b.list[0]) < 0 {
+		b.sink(0, c)
 	}
 }
 
-func (b *best) trim() {
-	if slices.SortFunc(b.list, compareCandidates); len(b.list) > b.limit {
-		b.list, b.last, b.full = b.list[:b.limit], b.list[b.limit-1], true
+// sink puts c in place i, or below those that are worse.
+func (b *best) sink(i int, c Candidate) {
+	for below := 2*i + 1; below < len(b.list); i, below = below, 2*below+1 {
+		if below+1 < len(b.list) && compareCandidates(b.list[below+1], b.list[below]) > 0 {
+			below++
+		}
+		if compareCandidates(b.list[below], c) <= 0 {
+			break
+		}
+		b.list[i] = b.list[below]
 	}
+	b.list[i] = c
 }
 
 // floor is the score that a further row of a segment must exceed.
@@ -62,10 +74,10 @@ func (b *best) floor(segment int) float64 {
 	switch {
 	case !b.full:
 		return -1
-	case segment < b.last.Segment: // it would win a tie
-		return b.last.Score * (1 - 1e-6)
+	case segment < b.list[0].Segment: // it would win a tie
+		return b.list[0].Score * (1 - 1e-6)
 	}
-	return b.last.Score
+	return b.list[0].Score
 }
 
 // leaders are the best so far of all passes, so that each gains by what the others find.
@@ -123,12 +135,10 @@ func (s *Searcher) Top(limit int, ranking *Ranking, scope Scope) (top []Candidat
 		}
 		return p.byScore()
 	})
-	l.groups.trim()
-	l.others.trim()
 	top = slices.Concat(l.groups.list, l.others.list)
 	slices.SortFunc(top, compareCandidates)
 	if l.groups.full {
-		top = top[:slices.Index(top, l.groups.last)+1]
+		top = top[:slices.Index(top, l.groups.list[0])+1]
 	}
 	return top, l.groups.full, err
 }

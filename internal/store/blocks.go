@@ -21,7 +21,8 @@ import (
 type blocks struct {
 	data  digest.Mapping
 	index *fb.TableIndex
-	sound []atomic.Bool // by block, once its checksum has been checked
+	count int
+	sound []atomic.Uint32 // a bit for each block, set once its checksum has been checked
 }
 
 const damage = "damaged table"
@@ -37,11 +38,11 @@ func (b *blocks) readIndex() {
 	rest, _ := cutCounted(b.data, 1)
 	rest, index := cutCounted(rest, 1)
 	b.index = fb.GetRootAsTableIndex(index, 0)
-	count := b.index.OffsetsLength()
-	if last := b.place(count - 1); int(last.Offset())+int(last.Len()) != len(rest) {
+	b.count = b.index.OffsetsLength()
+	if last := b.place(b.count - 1); int(last.Offset())+int(last.Len()) != len(rest) {
 		panic(damage)
 	}
-	b.sound = make([]atomic.Bool, count)
+	b.sound = make([]atomic.Uint32, b.count/32+1)
 }
 
 func (b *blocks) place(n int) (at fb.BlockOffset) {
@@ -63,16 +64,13 @@ func (b *blocks) bytes(n int) []byte {
 	return data
 }
 
-// before counts the blocks whose first key is before key, or with inclusive not after it.
+// before counts the blocks whose first key is before key, or with inclusive not
+// after it. The answer is right if the blocks on both sides of it pass [blocks.bytes].
 func (b *blocks) before(key []byte, inclusive bool) int {
-	n := sort.Search(len(b.sound), func(n int) bool {
+	return sort.Search(b.count, func(n int) bool {
 		at := b.place(n)
 		return beyond(at.KeyBytes(), key, inclusive)
 	})
-	// The answer is right if the two keys that it rests on are.
-	b.bytes(max(n-1, 0))
-	b.bytes(min(n, len(b.sound)-1))
-	return n
 }
 
 // beyond reports whether a key with its version is after another without, or unless inclusive equal to it.
@@ -90,13 +88,13 @@ func (b *blocks) peek(n int) (block tableBlock, summed, sum []byte) {
 
 func (b *blocks) read(n int) tableBlock {
 	block, summed, sum := b.peek(n)
-	if !b.sound[n].Load() {
+	if sound, bit := &b.sound[n/32], uint32(1)<<(n%32); sound.Load()&bit == 0 {
 		// The sum is a protocol buffer with one field, which is left out if it is zero.
 		want, _ := binary.Uvarint(sum[min(len(sum), 1):])
 		if uint64(crc32.Checksum(summed, y.CastagnoliCrcTable)) != want || block.len() == 0 {
 			panic(damage)
 		}
-		b.sound[n].Store(true)
+		sound.Or(bit)
 	}
 	return block
 }

@@ -34,14 +34,17 @@ func (it *tableIterator) move(step func()) {
 
 func (it *tableIterator) find(from []byte) {
 	b, backward := &it.file.blocks, it.step < 0
-	n := len(b.sound)
+	n := b.count
 	if len(from) > 0 || !backward {
 		n = b.before(from, backward)
+	}
+	if backward && n < b.count {
+		b.bytes(n) // forward, it is checked if it is reached
 	}
 	if n == 0 && backward {
 		it.ended = true
 		return
-	} else if n == 0 || !backward && n < len(b.sound) && it.begins(n, from) {
+	} else if n == 0 || !backward && n < b.count && it.begins(n, from) {
 		it.enter(n)
 		return
 	}
@@ -68,7 +71,7 @@ func (it *tableIterator) begins(n int, key []byte) bool {
 }
 
 func (it *tableIterator) enter(n int) {
-	if it.ended = n < 0 || n == len(it.file.blocks.sound); it.ended {
+	if it.ended = n < 0 || n == it.file.blocks.count; it.ended {
 		return
 	}
 	if it.n, it.i, it.block = n, 0, it.file.blocks.read(n); it.step < 0 {
