@@ -166,11 +166,11 @@ func writeGroups(groups []namedGroup, rows, prefix []byte, sink Sink) error {
 	var entry []byte
 	for _, g := range groups {
 		entry = binary.AppendUvarint(binary.AppendUvarint(entry[:0], uint64(g.first)), uint64(g.rows))
-		var all tallies
+		var all Tallies
 		for n := g.first; g.rows > 4*rowsPerChunk && n < g.first+g.rows; n++ {
-			all.add(decodeRow(rows[n*rowSize:]))
+			all.add(nil, decodeRow(rows[n*rowSize:]))
 		}
-		for _, t := range all.list {
+		for _, t := range all.List {
 			entry = binary.AppendUvarint(binary.AppendUvarint(t.Latest.append(entry), uint64(t.Runs)), uint64(t.Failures))
 		}
 		if err := pages.Add(g.name, entry); err != nil {

@@ -4,56 +4,74 @@ package index
 type Tally struct {
 	Latest         Row
 	Runs, Failures int
+	In             *Segment // has the latest
 }
 
-// Runs counts, by project, the allowed rows of the group with the given head,
-// other than those with a reference in except.
-func (s *Segment) Runs(head string, except map[uint32]bool) ([]Tally, error) {
+// Tallies counts the runs of one command, by project. Its zero value is ready.
+type Tallies struct {
+	List []Tally
+	last int
+	at   map[uint32]int // by project
+}
+
+// Count adds a segment's allowed rows of the group with the given head, other
+// than those with a reference in except.
+func (t *Tallies) Count(s *Segment, head string, except map[uint32]bool) error {
 	if s.Empty() || s.Texts[fieldHead] == 0 {
-		return nil, nil
+		return nil
 	}
 	var first, rows int
-	var all tallies
 	err := ScanPages(s.Source, key(s.Prefix, keyGroups, ""), groupName(head), func(_, value []byte) bool {
 		in := Decoder{Data: value}
 		first, rows = int(in.Uint()), int(in.Uint())
 		for s.allowed == nil && len(except) == 0 && len(in.Data) > rowSize {
 			latest := decodeRow(in.Data)
-			in.Data = in.Data[rowSize:]
-			all.list = append(all.list, Tally{latest, int(in.Uint()), int(in.Uint())})
+			in.Data, rows = in.Data[rowSize:], 0 // they were counted when the segment was built
+			t.merge(s, latest, int(in.Uint()), int(in.Uint()))
 		}
 		return false
 	})
-	if err != nil || rows == 0 || all.list != nil {
-		return all.list, err
+	if err != nil || rows == 0 {
+		return err
 	}
-	err = s.Allowed(first, first+rows, func(_ int, row Row) {
+	return s.Allowed(first, first+rows, func(_ int, row Row) {
 		if !except[row.Ref] {
-			all.add(row)
+			t.add(s, row)
 		}
 	})
-	return all.list, err
 }
 
-// tallies counts rows that come latest first.
-type tallies struct {
-	list []Tally
-	last int
-	at   map[uint32]int // by project
+// Of returns a project's tally, or nil.
+func (t *Tallies) Of(project uint32) *Tally {
+	if t == nil {
+		return nil
+	} else if i, ok := t.at[project]; ok {
+		return &t.List[i]
+	}
+	return nil
 }
 
-func (t *tallies) add(row Row) {
-	if len(t.list) == 0 || t.list[t.last].Latest.Project != row.Project {
+func (t *Tallies) add(s *Segment, row Row) {
+	failures := 0
+	if row.Failed {
+		failures = 1
+	}
+	t.merge(s, row, 1, failures)
+}
+
+func (t *Tallies) merge(s *Segment, latest Row, runs, failures int) {
+	if len(t.List) == 0 || t.List[t.last].Latest.Project != latest.Project {
 		var known bool
-		if t.last, known = t.at[row.Project]; !known {
+		if t.last, known = t.at[latest.Project]; !known {
 			if t.at == nil {
 				t.at = map[uint32]int{}
 			}
-			t.at[row.Project] = len(t.list)
-			t.last, t.list = len(t.list), append(t.list, Tally{Latest: row})
+			t.at[latest.Project] = len(t.List)
+			t.last, t.List = len(t.List), append(t.List, Tally{Latest: latest, In: s})
 		}
 	}
-	if t.list[t.last].Runs++; row.Failed {
-		t.list[t.last].Failures++
+	sum := &t.List[t.last]
+	if sum.Runs, sum.Failures = sum.Runs+runs, sum.Failures+failures; latest.Time > sum.Latest.Time {
+		sum.Latest, sum.In = latest, s
 	}
 }

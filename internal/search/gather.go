@@ -2,7 +2,6 @@ package search
 
 import (
 	"sync"
-	"sync/atomic"
 
 	"shellmem/internal/index"
 	"shellmem/internal/parallel"
@@ -33,63 +32,77 @@ func (p *pass) readHit(c *candidate) (err error) {
 }
 
 // gather reads candidates until it has want that are no repeats.
-func (p *pass) gather(top []index.Candidate, want int) ([]*found, error) {
-	// After this many repeats, the other outputs of a command are taken to be repeats too.
-	const maxRepeats = 4
+func (p *pass) gather(top []index.Candidate, want int) (pool []*found, err error) {
 	candidates := make([]candidate, len(top))
 	for i := range top {
 		candidates[i].Candidate = top[i]
 	}
-	if err := p.readAhead(candidates, want); err != nil {
-		return nil, err
+	// In parallel, which of two repeats is kept depends on timing. So that round
+	// only does the reading, and the next finds nearly all that it needs.
+	ahead, inOrder := newSieve(want), newSieve(want)
+	err = parallel.Each(len(candidates), func(_, i int) error { return p.sift(ahead, &candidates[i]) })
+	for i := 0; i < len(candidates) && err == nil; i++ {
+		err = p.sift(inOrder, &candidates[i])
 	}
-	var pool []*found
-	seen, repeats, commands := map[string]bool{}, map[uint32]int{}, map[uint32]bool{}
-	for i := 0; i < len(candidates) && len(pool) < want; i++ {
-		c := &candidates[i]
-		if err := p.readRow(c); err != nil {
-			return nil, err
-		} else if repeats[c.row.Head] >= maxRepeats || commands[c.row.Head] {
-			continue
-		} else if err := p.readHit(c); err != nil {
-			return nil, err
+	for _, c := range inOrder.kept {
+		if c.hit.covers, c.hit.Score = c.Covers, c.Score; len(p.clauses) > 0 {
+			p.score(c.hit)
 		}
-		f := c.hit
-		if f == nil || f.factor == 0 {
-			continue
-		} else if seen[f.identity] {
-			repeats[c.row.Head]++
-			continue
-		}
-		seen[f.identity], commands[c.row.Head] = true, f.InCommand
-		if f.covers, f.Score = c.Covers, c.Score; len(p.clauses) > 0 {
-			p.score(f)
-		}
-		pool = append(pool, f)
+		pool = append(pool, c.hit)
 	}
-	return pool, nil
+	return pool, err
 }
 
-// readAhead reads in parallel what gather is likely to need: the first candidate of want heads.
-func (p *pass) readAhead(candidates []candidate, want int) error {
-	var mu sync.Mutex
-	heads := map[uint32]bool{}
-	var enough atomic.Bool
-	return parallel.Each(len(candidates), func(_, i int) error {
-		c := &candidates[i]
-		if enough.Load() {
-			return nil
-		} else if err := p.readRow(c); err != nil {
-			return err
-		}
-		mu.Lock()
-		repeat := heads[c.row.Head]
-		heads[c.row.Head] = true
-		enough.Store(len(heads) >= want)
-		mu.Unlock()
-		if repeat {
-			return nil
-		}
-		return p.readHit(c)
-	})
+// sift reads as much of a candidate as the sieve needs.
+func (p *pass) sift(s *sieve, c *candidate) error {
+	if s.isFull() {
+		return nil
+	} else if err := p.readRow(c); err != nil || s.isDoneWith(c.row.Head) {
+		return err
+	}
+	err := p.readHit(c)
+	if c.hit != nil && c.hit.factor > 0 {
+		s.add(c)
+	}
+	return err
+}
+
+// A sieve keeps the candidates that are no repeats. It is safe for concurrent use.
+type sieve struct {
+	mu         sync.Mutex
+	want       int
+	kept       []*candidate
+	identities map[string]bool
+	repeats    map[uint32]int // by head
+}
+
+// After this many repeats, the other outputs of a command are taken to be repeats too.
+const maxRepeats = 4
+
+func newSieve(want int) *sieve {
+	return &sieve{want: want, identities: map[string]bool{}, repeats: map[uint32]int{}}
+}
+
+func (s *sieve) isFull() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.kept) >= s.want
+}
+
+func (s *sieve) isDoneWith(head uint32) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.repeats[head] >= maxRepeats
+}
+
+func (s *sieve) add(c *candidate) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.identities[c.hit.identity] {
+		s.repeats[c.row.Head]++
+		return
+	}
+	if s.identities[c.hit.identity], s.kept = true, append(s.kept, c); c.hit.InCommand {
+		s.repeats[c.row.Head] = maxRepeats // no output adds to it
+	}
 }

@@ -4,43 +4,19 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sync"
 
 	"shellmem/internal/index"
 	"shellmem/internal/parallel"
 	"shellmem/internal/store"
 )
 
-// tally is a count of runs, and the part that the latest is in.
-type tally struct {
-	index.Tally
-	part *store.Part
-}
-
-// tallies are a command's, by project.
-type tallies map[uint32]*tally
-
-func (all tallies) add(more tally) {
-	t := all[more.Latest.Project]
-	if t == nil {
-		all[more.Latest.Project] = new(more)
-		return
-	}
-	if t.Runs, t.Failures = t.Runs+more.Runs, t.Failures+more.Failures; more.Latest.Time > t.Latest.Time {
-		t.part, t.Latest = more.part, more.Latest
-	}
-}
-
 // tally counts the runs of the hits' commands, by head.
-func (p *pass) tally(hits []*found) (map[string]tallies, error) {
-	byHead := map[string]tallies{}
+func (p *pass) tally(hits []*found) (map[string]*index.Tallies, error) {
+	byHead := map[string]*index.Tallies{}
 	for _, f := range hits {
 		if f.Kind == Command {
-			byHead[f.head] = tallies{}
+			byHead[f.head] = new(index.Tallies)
 		}
-	}
-	if len(byHead) == 0 {
-		return byHead, nil
 	}
 	// A command that was saved while it ran is in the store and in its journal.
 	twice := map[uint32]bool{}
@@ -53,24 +29,16 @@ func (p *pass) tally(hits []*found) (map[string]tallies, error) {
 			}
 		}
 	}
-	var mu sync.Mutex
-	return byHead, parallel.Each(len(p.parts), func(_, i int) error {
-		part, except := p.parts[i], twice
-		if part.Shelf != "" {
-			return nil
-		} else if part.Segment == p.livePart {
-			except = nil
-		}
-		for head, all := range byHead {
-			counts, err := part.Runs(head, except)
-			if err != nil {
+	heads := slices.Collect(maps.Keys(byHead))
+	return byHead, parallel.Each(len(heads), func(_, i int) error {
+		for _, part := range p.parts {
+			except := twice
+			if part.Segment == p.livePart {
+				except = nil
+			}
+			if err := byHead[heads[i]].Count(part.Segment, heads[i], except); err != nil {
 				return err
 			}
-			mu.Lock()
-			for _, t := range counts {
-				all.add(tally{t, &p.parts[i]})
-			}
-			mu.Unlock()
 		}
 		return nil
 	})
@@ -90,7 +58,7 @@ func (p *pass) countRuns(hits []*found, limit int) ([]*found, error) {
 		if f.count(byProject); !f.InCommand {
 			continue
 		}
-		if own := byProject[f.project]; own != nil && f.Snippet == "" && int64(own.Latest.Time) > f.Date.Unix() {
+		if own := byProject.Of(f.project); own != nil && f.Snippet == "" && int64(own.Latest.Time) > f.Date.Unix() {
 			if latest, err := p.latestRun(f, own, byProject, f.Score); err != nil {
 				return nil, err
 			} else if latest != nil {
@@ -104,9 +72,9 @@ func (p *pass) countRuns(hits []*found, limit int) ([]*found, error) {
 	return all, nil
 }
 
-func (p *pass) addElsewhere(all []*found, f *found, byProject tallies, limit int) ([]*found, error) {
+func (p *pass) addElsewhere(all []*found, f *found, byProject *index.Tallies, limit int) ([]*found, error) {
 	score := f.Score
-	for _, t := range slices.SortedFunc(maps.Values(byProject), func(a, b *tally) int { return cmp.Compare(b.Latest.Time, a.Latest.Time) }) {
+	for _, t := range slices.SortedStableFunc(slices.Values(byProject.List), func(a, b index.Tally) int { return cmp.Compare(b.Latest.Time, a.Latest.Time) }) {
 		if t.Latest.Project == f.project || slices.ContainsFunc(all, func(shown *found) bool { return shown.project == t.Latest.Project && shown.head == f.head }) {
 			continue
 		}
@@ -116,7 +84,7 @@ func (p *pass) addElsewhere(all []*found, f *found, byProject tallies, limit int
 		if len(all) >= limit && score <= all[limit-1].Score {
 			break
 		}
-		if other, err := p.latestRun(f, t, byProject, score); err != nil {
+		if other, err := p.latestRun(f, &t, byProject, score); err != nil {
 			return nil, err
 		} else if other != nil {
 			at, _ := slices.BinarySearchFunc(all, other, byScore)
@@ -127,8 +95,8 @@ func (p *pass) addElsewhere(all []*found, f *found, byProject tallies, limit int
 }
 
 // latestRun makes a hit like f of the latest run in a tally.
-func (p *pass) latestRun(f *found, t *tally, byProject tallies, score float64) (*found, error) {
-	run, err := p.load(*t.part, t.Latest.Ref, false)
+func (p *pass) latestRun(f *found, t *index.Tally, byProject *index.Tallies, score float64) (*found, error) {
+	run, err := p.load(store.Part{Segment: t.In}, t.Latest.Ref, false)
 	if run != nil {
 		run.covers, run.Score = f.covers, score
 		run.count(byProject)
@@ -136,8 +104,8 @@ func (p *pass) latestRun(f *found, t *tally, byProject tallies, score float64) (
 	return run, err
 }
 
-func (f *found) count(byProject tallies) {
-	if t := byProject[f.project]; t != nil {
-		f.Runs, f.Failures, f.Elsewhere = t.Runs, t.Failures, len(byProject)-1
+func (f *found) count(byProject *index.Tallies) {
+	if t := byProject.Of(f.project); t != nil {
+		f.Runs, f.Failures, f.Elsewhere = t.Runs, t.Failures, len(byProject.List)-1
 	}
 }
