@@ -161,7 +161,7 @@ func TestWhatIsNoDamage(t *testing.T) {
 		t.Errorf("on a full disk: %v", err)
 	}
 
-	user.Write(".local/share/shellmem/store/FORMAT", "2\n")
+	user.Write(".local/share/shellmem/store/FORMAT", fmt.Sprintln(Format+1))
 	before := contents(t, string(dir))
 	if read, write := View(h, nothing), Purge(h, FromRecords, func(*Writer) error { return nil }); !errors.Is(read, ErrNewer) || !errors.Is(write, ErrNewer) {
 		t.Errorf("a newer format: %v; %v", read, write)

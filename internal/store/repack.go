@@ -75,9 +75,10 @@ type repacker struct {
 	packed, loose tables
 	meta          meta
 
-	made   manifest
-	linked tables
-	jobs   errgroup.Group
+	made    manifest
+	linked  tables
+	patches []patch // of those that are linked
+	jobs    errgroup.Group
 	// Memory is used again, since touching fresh pages costs more than the copying.
 	memory  *z.AllocatorPool
 	buffers sync.Pool // of *[]byte
@@ -85,7 +86,8 @@ type repacker struct {
 
 // repack needs the writers' lock. Readers are shut out only for the swap.
 func (f folder) repack(filesLock string, how func(*repacker) error) error {
-	err := f.fillNext(how)
+	r := &repacker{next: f.next(), made: manifest{}}
+	err := r.fill(f, how)
 	var release func()
 	if err == nil {
 		release, err = lock.Exclusive(filesLock, wait)
@@ -94,16 +96,21 @@ func (f folder) repack(filesLock string, how func(*repacker) error) error {
 		return errors.Join(err, os.RemoveAll(string(f.next())))
 	}
 	defer release()
-	return f.swap()
+	if err := f.swap(); err != nil || len(r.patches) == 0 {
+		return err
+	}
+	return f.seal(slices.DeleteFunc(r.linked, func(file *tableFile) bool {
+		return slices.ContainsFunc(r.patches, func(p patch) bool { return p.table == file.id })
+	}))
 }
 
-func (f folder) fillNext(how func(*repacker) error) error {
+func (r *repacker) fill(f folder, how func(*repacker) error) error {
 	state, all, err := f.inspect()
 	if err != nil || state != sealed {
 		return cmp.Or(err, fmt.Errorf("%s changed after it was closed", f))
 	}
 	defer all.close()
-	r := &repacker{next: f.next(), made: manifest{}, memory: z.NewAllocatorPool(runtime.GOMAXPROCS(0))}
+	r.memory = z.NewAllocatorPool(runtime.GOMAXPROCS(0))
 	defer r.memory.Release()
 	r.buffers.New = func() any { return new([]byte) }
 	r.jobs.SetLimit(min(runtime.GOMAXPROCS(0), 4))
@@ -125,7 +132,7 @@ func (f folder) fillNext(how func(*repacker) error) error {
 			r.loose = append(r.loose, file)
 		}
 	}
-	if err := r.next.create(); err != nil {
+	if err := f.createNext(); err != nil {
 		return err
 	}
 	if err := errors.Join(how(r), r.jobs.Wait()); err != nil {
@@ -139,7 +146,9 @@ func (r *repacker) finish() error {
 	if err == nil {
 		err = textfile.Write(r.next.path(manifestFile), data)
 	}
-	if err == nil {
+	if err == nil && len(r.patches) > 0 {
+		err = r.next.promise(r.patches)
+	} else if err == nil {
 		err = r.next.seal(r.linked)
 	}
 	if err != nil {
@@ -190,7 +199,7 @@ func (r *repacker) write(id uint64, level uint8, pairs []pair) {
 		}
 		built, buffer := builder.Done(), r.buffers.Get().(*[]byte)
 		defer r.buffers.Put(buffer)
-		*buffer = slices.Grow((*buffer)[:0], max(built.Size, 2*packedTable))[:built.Size]
+		*buffer = slices.Grow((*buffer)[:0], built.Size)[:built.Size]
 		built.Copy(*buffer)
 		return textfile.Write(r.next.path(table.IDToFilename(id)), *buffer)
 	})

@@ -23,7 +23,7 @@ const (
 	flagInLog   // the value only says where it is in a value log
 )
 
-// tableFile is one of Badger's sorted, immutable files. It is opened when
+// tableFile is one of Badger's sorted files. It is opened when
 // first read, and is safe for concurrent use.
 type tableFile struct {
 	dir  folder
@@ -55,8 +55,8 @@ func (f *tableFile) open() (*table.Table, error) {
 }
 
 func (f *tableFile) close() {
-	if f.opened != nil {
-		_ = f.opened.Close(-1) // nothing was written
+	if f.opened != nil { // its own Close would wait for the disk, though nothing was written
+		_, _ = z.Munmap(f.opened.Data), f.opened.Fd.Close()
 	}
 	f.blocks.data.Close()
 }

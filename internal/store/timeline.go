@@ -38,7 +38,7 @@ func (s segment) writeTimeline(project session.ProjectID, moments []moment, sink
 }
 
 func decodeMoments(page []byte) ([]moment, error) {
-	var moments []moment
+	moments := make([]moment, 0, min(timelinePage, len(page)/2))
 	var m moment
 	in := index.Decoder{Data: page}
 	for len(in.Data) > 0 {
