@@ -73,10 +73,7 @@ func (f *forgetter) run() (failed error) {
 	}
 	f.Text = strings.ToLower(f.Text)
 	f.sieve = f.newSieve()
-	for _, p := range f.scope(nil) {
-		failed = errors.Join(failed, f.hot(p))
-	}
-	failed = errors.Join(failed, f.besides())
+	failed = errors.Join(f.hotFiles(), f.besides())
 	notes, err := f.Notes()
 	if errors.Is(err, ErrUnreachable) {
 		f.result.Unreached, err = append(f.result.Unreached, "the archive, "+f.home.Abbreviate(f.home.ArchiveDir)+": forget again when it is back"), nil
@@ -150,11 +147,25 @@ func (f *forgetter) note(n Note) error {
 	return err
 }
 
+func (f *forgetter) hotFiles() (failed error) {
+	projects := f.scope(nil)
+	var paths []string
+	ends := make([]int, len(projects)+1)
+	for i, p := range projects {
+		paths = append(append(append(paths, f.leftovers(f.Path(p))...), f.relatives(p)...), f.Path(p))
+		ends[i+1] = len(paths)
+	}
+	suspects := f.sieve.sift(paths)
+	for i, p := range projects {
+		if f.owns(string(p.ID)) || f.hasWaiting(p) || slices.Contains(suspects[ends[i]:ends[i+1]], true) {
+			failed = errors.Join(failed, f.hot(p))
+		}
+	}
+	return failed
+}
+
 func (f *forgetter) hot(p project.Project) error {
 	leftovers, versions := f.leftovers(f.Path(p)), append(f.relatives(p), f.Path(p))
-	if !f.owns(string(p.ID)) && !f.hasWaiting(p) && !slices.Contains(f.sieve.sift(slices.Concat(leftovers, versions)), true) {
-		return nil
-	}
 	// Noting what is there now makes tombstones of what goes.
 	d, err := f.open(p)
 	if err != nil {

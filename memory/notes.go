@@ -3,11 +3,9 @@ package memory
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"shellmem/internal/project"
 	"shellmem/memory/merge"
@@ -16,10 +14,8 @@ import (
 
 // Note is a Markdown file in the archive, ours or the person's.
 type Note struct {
-	Path     string
-	Project  string // the name of the folder that it is filed under, if any
-	Size     int64
-	Modified time.Time
+	Path    string
+	Project string // the name of the folder that it is filed under, if any
 }
 
 func (n Note) owner() project.Project {
@@ -57,9 +53,7 @@ func notesIn(root string) ([]Note, error) {
 		case d.IsDir() || d.Name()[0] == '.' || d.Name()[0] == '~' || !strings.EqualFold(filepath.Ext(path), ".md"):
 			return nil
 		}
-		if info, err := os.Stat(path); err == nil {
-			notes = append(notes, Note{Path: path, Project: filedUnder(root, path), Size: info.Size(), Modified: info.ModTime()})
-		}
+		notes = append(notes, Note{Path: path, Project: filedUnder(root, path)})
 		return nil
 	})
 	return notes, err

@@ -21,18 +21,17 @@ import (
 // to go, which are nearly all. When in doubt, it lets a file through.
 type sieve struct {
 	ids     map[session.ID]bool // of sessions and records
-	few     []string            // the ids, if so few that to look for each is quicker than to read every mark
+	written *needles            // the ids, as marks spell them
 	derived [][]byte            // squeezed
 	stubs   [][]byte            // see [stubOf]
 }
 
 func (f *forgetter) newSieve() sieve {
-	s := sieve{ids: f.named}
-	if len(f.named) <= 4 {
-		for id := range f.named {
-			s.few = append(s.few, strings.TrimPrefix(string(page.Mark("").With(page.FieldID, string(id))), string(page.FieldID)+"="))
-		}
+	var written []string
+	for id := range f.named {
+		written = append(written, strings.TrimPrefix(string(page.Mark("").With(page.FieldID, string(id))), string(page.FieldID)+"="))
 	}
+	s := sieve{ids: f.named, written: newNeedles(written)}
 	for _, text := range f.Derived {
 		s.derived = append(s.derived, squeeze(nil, text))
 	}
@@ -81,7 +80,7 @@ func (s sieve) sift(paths []string) []bool {
 // passes spoils raw.
 func (s sieve) passes(raw []byte) bool {
 	text, bom := page.Decode(raw)
-	if isUTF16 := len(bom) == 2; isUTF16 || s.names(text) || s.quotes(text) {
+	if isUTF16 := len(bom) == 2; isUTF16 || len(s.ids) > 0 && s.written.mayBeIn(raw) && s.names(text) || s.quotes(raw) {
 		return true
 	} else if len(s.stubs) == 0 {
 		return false
@@ -113,15 +112,16 @@ func holdsAny(text []byte, parts [][]byte) bool {
 }
 
 // quotes looks at the lines whose mark has an id, as a derived reference's or runbook row's has.
-func (s sieve) quotes(text string) bool {
-	var line []byte
+func (s sieve) quotes(text []byte) bool {
+	var squeezed []byte
 	for s.derived != nil {
-		before, after, found := strings.Cut(text, " "+string(page.FieldID)+"=")
-		if !found {
+		at := indexShort(text, " "+string(page.FieldID)+"=")
+		if at < 0 {
 			break
 		}
-		rest, _, _ := strings.Cut(after, "\n")
-		if line, text = squeeze(squeeze(line[:0], before[strings.LastIndexByte(before, '\n')+1:]), rest), after[len(rest):]; holdsAny(line, s.derived) {
+		var line []byte
+		line, text, _ = bytes.Cut(text[bytes.LastIndexByte(text[:at], '\n')+1:], []byte("\n"))
+		if squeezed = squeeze(squeezed[:0], string(line)); holdsAny(squeezed, s.derived) {
 			return true
 		}
 	}
@@ -130,13 +130,10 @@ func (s sieve) quotes(text string) bool {
 
 // names reports whether a mark in the text has one of the ids.
 func (s sieve) names(text string) bool {
-	if s.few != nil && !slices.ContainsFunc(s.few, func(value string) bool { return strings.Contains(text, value) }) {
-		return false
-	}
-	for len(s.ids) > 0 {
+	for {
 		_, rest, found := strings.Cut(text, page.MarkOpen)
 		if !found {
-			break
+			return false
 		}
 		fields, _, _ := strings.Cut(rest, page.MarkClose)
 		text = rest
@@ -146,5 +143,4 @@ func (s sieve) names(text string) bool {
 			return true
 		}
 	}
-	return false
 }

@@ -1,0 +1,71 @@
+package memory
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Forgetting goes through years of notes, where the letters of an id are as
+// common as any, and [bytes.Index] slows to a byte at a time.
+
+// gram is how many bytes are compared at once.
+const gram = 8
+
+// needles rules out texts that hold none of some strings, however many. It
+// knows each run of gram bytes in them, and so need sample a text only so often
+// that no needle fits between two samples.
+type needles struct {
+	stride int // none if a needle is shorter than gram
+	grams  map[uint64]bool
+	hashes [1 << 16]bool
+}
+
+func hashGram(g uint64) uint16 { return uint16(g * 0x9e3779b97f4a7c15 >> 48) }
+
+func newNeedles(all []string) *needles {
+	n := &needles{stride: 2 * gram, grams: map[uint64]bool{}}
+	for _, needle := range all {
+		n.stride = max(min(n.stride, len(needle)-gram+1), 0)
+	}
+	for _, needle := range all {
+		for at := range n.stride {
+			g := binary.LittleEndian.Uint64([]byte(needle[at : at+gram]))
+			n.grams[g], n.hashes[hashGram(g)] = true, true
+		}
+	}
+	return n
+}
+
+func (n *needles) mayBeIn(text []byte) bool {
+	stride := n.stride
+	if stride == 0 {
+		return true
+	}
+	for at := 0; at+gram <= len(text); at += stride {
+		if g := binary.LittleEndian.Uint64(text[at : at+gram]); n.hashes[hashGram(g)] && n.grams[g] {
+			return true
+		}
+	}
+	return false
+}
+
+// indexShort is [bytes.Index] for a few bytes whose first and last are seldom that far apart.
+func indexShort(text []byte, needle string) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	last := len(needle) - 1
+	firsts, lasts, at := ones*uint64(needle[0]), ones*uint64(needle[last]), 0
+	for ; at+last+gram <= len(text); at += gram {
+		differ := binary.LittleEndian.Uint64(text[at:at+gram]) ^ firsts | (binary.LittleEndian.Uint64(text[at+last:at+last+gram]) ^ lasts)
+		for same := (differ - ones) &^ differ & highs; same != 0; same &= same - 1 {
+			if i := at + bits.TrailingZeros64(same)/8; string(text[i:i+len(needle)]) == needle {
+				return i
+			}
+		}
+	}
+	for ; at+last < len(text); at++ {
+		if string(text[at:at+len(needle)]) == needle {
+			return at
+		}
+	}
+	return -1
+}
