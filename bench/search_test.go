@@ -58,6 +58,7 @@ type cost struct {
 
 func costOf(b *testing.B, user *testhome.Scratch, cmd *exec.Cmd) cost {
 	// On Linux a child starts with its parent's peak, unless that is reset.
+	runtime.GC() // what a sync.Pool holds outlasts one collection
 	debug.FreeOSMemory()
 	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0o600)
 	c := cost{took: timed(b, cmd), resident: cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss}
