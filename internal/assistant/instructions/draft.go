@@ -19,6 +19,7 @@ import (
 	"shellmem/internal/redact"
 	"shellmem/internal/session"
 	"shellmem/summarize"
+	"shellmem/summarize/tool"
 )
 
 const (
@@ -69,22 +70,22 @@ func Init(h *home.Home, projects *project.Registry, dir string) (File, error) {
 
 // passed returns the chores among list, those that passed most often first.
 func passed(list []session.Record) []chore {
-	list = slices.DeleteFunc(list, func(r session.Record) bool { return r.Exit == nil || r.Failed() })
+	list = slices.DeleteFunc(list, func(r session.Record) bool { return r.Exit == nil || r.Failed() || !tool.MayCheck(r.Effective()) })
 	// Reading a line costs more than all else here, so each is read once, where it first stands.
 	first := map[string]int{}
 	for i, l := range slices.Backward(list) {
-		first[l.Command] = i
+		first[l.Effective()] = i
 	}
 	read := make([]chore, len(list))
 	_ = parallel.Each(len(list), func(_, i int) error {
-		if first[list[i].Command] == i {
+		if first[list[i].Effective()] == i {
 			read[i].kind, read[i].command = summarize.ChoreOf(&list[i])
 		}
 		return nil
 	})
 	passes := map[chore]int{}
 	for i := range list {
-		r, c := &list[i], read[first[list[i].Command]]
+		r, c := &list[i], read[first[list[i].Effective()]]
 		// A masked secret would make the command wrong, and the file is to be committed.
 		if c.kind == "" || strings.Contains(c.command, redact.Mask) {
 			continue
