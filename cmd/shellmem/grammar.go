@@ -8,6 +8,7 @@ import "github.com/alecthomas/kong"
 // Beside kong's tags, a command may carry these. Its subcommands inherit them.
 //
 //	notes:"save"     notes typed at a prompt are saved first, so that it sees them
+//	ahead:"projects" it is so short that the registry is best read during parsing
 //	catchup:"no"     it starts no overdue save: it saves by itself, or must have no side effect
 //	gc:"PERCENT"     it is over before a collection at the usual pace would pay for itself
 //	takes:"text"     its arguments are prose, in which a word may look like a flag
@@ -25,7 +26,7 @@ type grammar struct {
 }
 
 type sessionCommands struct {
-	Recall  recallCmd  `cmd:"" help:"Say where you left off in this project."`
+	Recall  recallCmd  `cmd:"" help:"Say where you left off in this project." ahead:"projects"`
 	Save    saveCmd    `cmd:"" help:"Save now whatever is unsaved." gc:"300" catchup:"no"`
 	Log     logCmd     `cmd:"" help:"List recorded commands, oldest first." gc:"300"`
 	Output  outputCmd  `cmd:"" help:"Print what a command printed."`
@@ -38,11 +39,11 @@ type sessionCommands struct {
 }
 
 type memoryCommands struct {
-	Remember rememberCmd `cmd:"" help:"Keep a note, an address, a fix or a decision." notes:"save" takes:"text"`
-	Task     taskCmd     `cmd:"" help:"Add, complete, edit and list tasks." notes:"save" takes:"text" gc:"400"`
-	Project  projectCmd  `cmd:"" help:"List projects and set their state." notes:"save" takes:"text" gc:"400"`
-	Memory   memoryCmd   `cmd:"" help:"Show, edit and correct the hot memory." notes:"save"`
-	Review   reviewCmd   `cmd:"" help:"Go over tasks, notes, projects and failures." notes:"save" gc:"400"`
+	Remember rememberCmd `cmd:"" help:"Keep a note, an address, a fix or a decision." notes:"save" takes:"text" ahead:"projects"`
+	Task     taskCmd     `cmd:"" help:"Add, complete, edit and list tasks." notes:"save" takes:"text" gc:"400" ahead:"projects"`
+	Project  projectCmd  `cmd:"" help:"List projects and set their state." notes:"save" takes:"text" gc:"400" ahead:"projects"`
+	Memory   memoryCmd   `cmd:"" help:"Show, edit and correct the hot memory." notes:"save" ahead:"projects"`
+	Review   reviewCmd   `cmd:"" help:"Go over tasks, notes, projects and failures." notes:"save" gc:"400" ahead:"projects"`
 }
 
 type fixCommands struct {

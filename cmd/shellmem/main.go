@@ -36,6 +36,7 @@ func run(args []string) int {
 	if isHook(args) {
 		return runHook(console, args[1:])
 	}
+	projects := projectsAhead(args)
 	line, err := parse(console, args)
 	if err != nil {
 		return report(console, err)
@@ -45,11 +46,14 @@ func run(args []string) int {
 		debug.SetGCPercent(percent)
 	}
 	if tag(command, "notes") == "save" {
-		if h, err := openHome(); err == nil {
-			save.TypedNotes(h)
+		if h, err := openHome(); err == nil && save.TypedNotes(h) {
+			projects = nil // the save may have enrolled one
 		}
 	}
-	err = errors.Join(line.Run(console), console.Out.Flush())
+	if projects != nil {
+		err = line.BindSingletonProvider(projects)
+	}
+	err = errors.Join(err, line.Run(console), console.Out.Flush())
 	if tag(command, "catchup") != "no" {
 		catchUp()
 	}

@@ -13,13 +13,15 @@ import (
 
 // TypedNotes saves now if a note typed at a prompt is not yet in the Markdown,
 // so that whatever reads or edits the Markdown next finds it. A failure is
-// left for the background save to retry and report.
-func TypedNotes(h *home.Home) {
+// left for the background save to retry and report. It reports whether it tried.
+func TypedNotes(h *home.Home) bool {
 	records.Flush(h)
 	journals, _ := journal.List(h.JournalDir())
-	if slices.ContainsFunc(journals, hasUnsavedNote) {
+	due := slices.ContainsFunc(journals, hasUnsavedNote)
+	if due {
 		_, _ = Now(h)
 	}
+	return due
 }
 
 func hasUnsavedNote(j journal.Journal) bool {

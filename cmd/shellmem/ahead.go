@@ -1,0 +1,33 @@
+package main
+
+import (
+	"reflect"
+	"strings"
+
+	"shellmem/internal/parallel"
+	"shellmem/internal/project"
+)
+
+// projectsAhead has another processor read the configuration and the registry,
+// and find the current project, which takes as long as parsing the command line.
+// It returns nil for a command that does not ask for that.
+func projectsAhead(args []string) func() (*project.Registry, error) {
+	if len(args) == 0 || args[0] == "" {
+		return nil
+	}
+	command, _ := reflect.TypeFor[grammar]().FieldByName(strings.ToUpper(args[0][:1]) + args[0][1:])
+	if command.Tag.Get("ahead") != "projects" {
+		return nil
+	}
+	return parallel.Ahead(func() (*project.Registry, error) {
+		h, err := openHome()
+		if err != nil {
+			return nil, err
+		}
+		projects, err := project.Open(h)
+		if dir, gone := workingDir(); err == nil && gone == nil {
+			projects.Resolve(dir) // it keeps the answer
+		}
+		return projects, err
+	})
+}
