@@ -198,3 +198,17 @@ func TestGreetingIsThreeLinesThatFit(t *testing.T) {
 		}
 	}
 }
+
+func TestASessionsBranchIsNamedOnceTheCheckoutHasLeftIt(t *testing.T) {
+	user := testhome.New(t)
+	root := user.Repo("vpn")
+	day := workday(root, ago(20))
+	for i := range day {
+		day[i].Context = session.Context{session.GitBranch: "fix/mtu"}
+	}
+	user.Ended(day)
+	testhome.Must(save.Now(user.Home()))
+	expect(t, recall(user, root, Budget{}).Markdown(), "branch `fix/mtu`")
+	user.Write("vpn/.git/HEAD", "ref: refs/heads/fix/mtu\n")
+	expect(t, recall(user, root, Budget{}).Markdown(), "`fix/mtu`", "!branch `")
+}

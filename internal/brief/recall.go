@@ -51,6 +51,7 @@ type view struct {
 	now      time.Time
 	host     string
 	checkout project.Checkout // zero outside a repository
+	branch   string           // that it has now
 	local    *memory.File
 	global   *memory.File
 	sessions []session.Summary // that did something, the latest first
@@ -74,7 +75,7 @@ func look(h *home.Home, projects *project.Registry, req Request, worth func(jour
 			dir = physical // a link may lead into the middle of a working tree
 		}
 		if c, ok := project.FindCheckout(dir, h.UserDir); dir != "" && ok && projects.Resolve(dir).ID == req.Project.ID {
-			v.checkout = c
+			v.checkout, v.branch = c, c.Branch()
 			break
 		}
 	}
@@ -92,11 +93,7 @@ func look(h *home.Home, projects *project.Registry, req Request, worth func(jour
 }
 
 func (v *view) title(h *home.Home) phrase {
-	title := say(stated, v.Project.Name).then(" · ", say(recorded, h.Abbreviate(cmp.Or(v.checkout.Dir, v.Project.Root))))
-	if v.checkout.Dir != "" {
-		title = title.then(" · ", say(recorded, v.checkout.Branch()))
-	}
-	return title
+	return say(stated, v.Project.Name).then(" · ", say(recorded, h.Abbreviate(cmp.Or(v.checkout.Dir, v.Project.Root)))).then(" · ", say(recorded, v.branch))
 }
 
 // inWorktree reports whether a session worked in the reader's working tree.

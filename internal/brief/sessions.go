@@ -78,6 +78,9 @@ func (v *view) sessionSections(detailed []*session.Summary) []*section {
 			name, past = "Last session", 1
 		}
 		sec := &section{name: name, heading: heading(s, v.host, v.now), noun: "session line", command: ShowCommand(s.Session)}
+		if s.Branch != "" && s.Branch != v.branch {
+			sec.heading = sec.heading.then(" · ", say(ours, "branch").then(" ", say(recorded, s.Branch)))
+		}
 		facts := slices.DeleteFunc(slices.Clone(s.Facts), func(f session.Fact) bool { return superseded(f, detailed[:n]) })
 		for _, f := range facts {
 			v.fixed[f.Record] = v.fixed[f.Record] || f.Kind == session.FactFixed && f.Record != ""
