@@ -197,7 +197,7 @@ func (b *Book) EditByHand(p project.Project, editor func(path string) error) err
 			return err
 		}
 		if version := d.markVersion(); version != "" && d.onlyMarked && d.blocked == "" {
-			if err := d.replace(d.doc.Bytes()); err != nil {
+			if err := d.replace(d.doc.Bytes(), func() {}); err != nil {
 				return err
 			}
 			d.tombs().Identify(version)

@@ -120,8 +120,7 @@ func (d *Draft) commit() error {
 	case empty:
 		return d.tombs().Save()
 	case !bytes.Equal(data, d.file.raw):
-		go observe()
-		err := d.replace(data)
+		err := d.replace(data, observe)
 		if observe(); err != nil {
 			return err
 		}
@@ -140,7 +139,8 @@ func (d *Draft) commit() error {
 	return d.clearMerged()
 }
 
-func (d *Draft) replace(data []byte) error {
+// replace has another processor call meanwhile, which may outlast it.
+func (d *Draft) replace(data []byte, meanwhile func()) error {
 	before := d.file.raw
 	if d.foreign {
 		// Under this name, the file's own project finds it as a conflict copy.
@@ -158,7 +158,10 @@ func (d *Draft) replace(data []byte) error {
 		}
 		return d.backUp(d.project, before, data)
 	})
-	go func() { _ = backUp() }()
+	go func() {
+		_ = backUp()
+		meanwhile()
+	}()
 	old := source{path: d.file.path, raw: before}
 	err := textfile.WriteIf(old.path, data, func() error { return cmp.Or(backUp(), old.unchanged()) })
 	if err = cmp.Or(backUp(), err); err != nil {

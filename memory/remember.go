@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"shellmem/internal/markdown"
+	"shellmem/internal/parallel"
 	"shellmem/internal/project"
 	"shellmem/internal/session"
 	"shellmem/internal/ui"
@@ -73,11 +74,15 @@ func (b *Book) Remember(p project.Project, s Statement) (change Change, err erro
 		if err != nil {
 			return err
 		}
-		elsewhere := false
+		elsewhere, other := false, v.fork()
+		readGlobal := func() (*Draft, error) { return other.load(Global, page.StatedKinds()...) }
+		if p.ID != Global.ID {
+			readGlobal = parallel.Ahead(readGlobal)
+		}
 		state := func(d *Draft) error {
 			c := understand(s.Text, s.As, ttl, d.doc.Lang)
 			if !elsewhere && d.project.ID != Global.ID && c.earlier(d.doc) == nil {
-				global, err := v.load(Global, page.StatedKinds()...)
+				global, err := readGlobal()
 				if elsewhere = err == nil && c.earlier(global.doc) != nil; elsewhere || err != nil {
 					return err
 				}
