@@ -56,6 +56,9 @@ type Query struct {
 	Output   bool
 	Where    func(*session.Record) bool
 	Limit    int
+	// Line and Within are those of [store.Query]. Within counts only saved records.
+	Line   func(string) bool
+	Within int
 }
 
 // A page is what is read in one visit to the store.
@@ -115,7 +118,7 @@ func (l *Library) newCursor(q Query, unsaved []session.Record) *cursor {
 }
 
 func (c *cursor) next(r *store.Reader) ([]session.Record, error) {
-	q := store.Query{Session: c.Session, Project: c.library.only, Since: c.Since, Until: c.Until, Backward: c.Backward, Output: c.Output}
+	q := store.Query{Session: c.Session, Project: c.library.only, Since: c.Since, Until: c.Until, Backward: c.Backward, Output: c.Output, Line: c.Line, Within: c.Within}
 	if !c.from.IsZero() && c.Backward {
 		q.Until = c.from.Add(time.Nanosecond)
 	} else if !c.from.IsZero() {
@@ -135,7 +138,7 @@ func (c *cursor) next(r *store.Reader) ([]session.Record, error) {
 			return nil, err
 		}
 		// A page ends between two instants, so that the next repeats nothing.
-		if size > pageBytes && !rec.Started.Equal(previous) {
+		if size > pageBytes && c.Within == 0 && !rec.Started.Equal(previous) {
 			c.from = rec.Started
 			return page, nil
 		}
@@ -189,10 +192,10 @@ func (l *Library) Unsaved(q Query) ([]session.Record, error) {
 	return all, nil
 }
 
-// narrow keeps the records of the query's times, with output if it asks.
+// narrow keeps the records of the query's times and lines, with output if it asks.
 func (q Query) narrow(records []session.Record) []session.Record {
 	records = slices.DeleteFunc(records, func(rec session.Record) bool {
-		return rec.Started.Before(q.Since) || !q.Until.IsZero() && !rec.Started.Before(q.Until)
+		return rec.Started.Before(q.Since) || !q.Until.IsZero() && !rec.Started.Before(q.Until) || q.Line != nil && !q.Line(rec.Effective())
 	})
 	for i := 0; !q.Output && i < len(records); i++ {
 		records[i].Output = ""

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"maps"
@@ -110,6 +111,13 @@ func (e *entry) encode() []byte {
 		buf = binary.AppendVarint(buf, int64(*e.Exit))
 	}
 	return buf
+}
+
+// lineOf returns an entry's [session.Record.Effective].
+func lineOf(data []byte) string {
+	in := index.Decoder{Data: data}
+	_, command, expanded := in.Bytes(), in.Bytes(), in.Bytes()
+	return cmp.Or(string(expanded), string(command))
 }
 
 func decodeEntry(data []byte) (entry, error) {

@@ -78,12 +78,15 @@ func (r *Reader) block(n uint32) (block, error) {
 }
 
 // entry returns a record by number. Its ID is empty if there is none.
-func (r *Reader) entry(n uint32, output bool) (entry, error) {
+func (r *Reader) entry(n uint32, output bool) (entry, error) { return r.entryIf(n, output, nil) }
+
+// entryIf finds none, too, if the record's line is not wanted.
+func (r *Reader) entryIf(n uint32, output bool, wanted func(line string) bool) (entry, error) {
 	if n >= r.meta.Records {
 		return entry{}, nil
 	}
 	b, err := r.block(n / blockRecords)
-	if i := int(n % blockRecords); err != nil || i >= len(b) || len(b[i]) == 0 {
+	if i := int(n % blockRecords); err != nil || i >= len(b) || len(b[i]) == 0 || wanted != nil && !wanted(lineOf(b[i])) {
 		return entry{}, err
 	}
 	e, err := decodeEntry(b[n%blockRecords])

@@ -19,6 +19,10 @@ type Query struct {
 	Ticket       string    // only the summaries that name a ticket with this number
 	Backward     bool
 	Output       bool // read each record's output too
+	// Line, if set, is asked from several goroutines about each [session.Record.Effective],
+	// and spares the records that it refuses from being decoded.
+	Line   func(string) bool
+	Within int // how many records are looked at, if not all
 }
 
 func (q Query) admits(id session.ID, project session.ProjectID, at time.Time) bool {
@@ -62,7 +66,7 @@ func (r *Reader) entries(q Query, yield func(n uint32, e entry) bool) error {
 		batch = slices.Grow(batch[:0], len(numbers))[:len(numbers)]
 		readErr = parallel.Each((len(numbers)+blockRecords-1)/blockRecords, func(_, part int) (err error) {
 			for i := part * blockRecords; i < min(len(numbers), (part+1)*blockRecords) && err == nil; i++ {
-				batch[i], err = r.entry(numbers[i], q.Output)
+				batch[i], err = r.entryIf(numbers[i], q.Output, q.Line)
 			}
 			return err
 		})
@@ -73,10 +77,10 @@ func (r *Reader) entries(q Query, yield func(n uint32, e entry) bool) error {
 		numbers = numbers[:0]
 	}
 	err := moments(q, func(m moment) bool {
-		if numbers, seen = append(numbers, m.number), seen+1; len(numbers) > min(seen/8, widest) {
+		if numbers, seen = append(numbers, m.number), seen+1; len(numbers) > min(max(seen, q.Within)/8, widest) {
 			flush()
 		}
-		return more && readErr == nil
+		return more && readErr == nil && seen != q.Within
 	})
 	if len(numbers) > 0 && err == nil {
 		flush()

@@ -1,9 +1,8 @@
 package tool
 
 import (
-	"path"
 	"strings"
-	"unicode"
+	"sync"
 
 	"shellmem/internal/cmdline"
 )
@@ -11,20 +10,43 @@ import (
 // checkersByRule are the first names of the entries that only their Refine can make a [Check].
 const checkersByRule = "make ansible-playbook nginx"
 
+// checkWords has the verbs that check, and how the names of the programs that do begin.
+var checkWords = sync.OnceValue(func() map[string]bool {
+	names, words := everydayVerbs[Check], map[string]bool{}
+	for t := range All {
+		if first, _, _ := strings.Cut(t.Names, " "); t.Usual == Check || t.Verbs[Check] != "" || cmdline.Among(first, checkersByRule) {
+			names += " " + t.Names
+		}
+	}
+	for name := range strings.FieldsSeq(names) {
+		words[name[:firstWord(name)]] = true
+	}
+	return words
+})
+
+// firstWord measures the letters and digits that text begins with, less a version at their end.
+func firstWord(text string) (n int) {
+	for i := 0; i < len(text); i++ {
+		if c := text[i]; 'a' <= c && c <= 'z' {
+			n = i + 1
+		} else if c < '0' || c > '9' {
+			break
+		}
+	}
+	return n
+}
+
 // MayCheck reports whether a call in the line can have the effect [Check]. It
 // goes by the words alone, at a small part of the cost of parsing them.
 func MayCheck(line string) bool {
-	notAlphanumeric := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return notAlphanumeric(r) && r != '.' && r != '-' && r != '+' }) {
-		t, _ := toolNamed(word)
-		if name, _, _ := strings.Cut(t.Names, " "); t.Usual == Check || t.Verbs[Check] != "" || cmdline.Among(name, checkersByRule) {
+	words := checkWords()
+	for at := 0; at < len(line); at++ {
+		n := firstWord(line[at:])
+		// What follows a dot is part of a file's or a host's name.
+		if n > 0 && (at == 0 || line[at-1] != '.') && words[line[at:at+n]] {
 			return true
 		}
-		for part := range strings.FieldsFuncSeq(strings.TrimSuffix(word, path.Ext(word)), notAlphanumeric) {
-			if cmdline.Among(part, everydayVerbs[Check]) {
-				return true
-			}
-		}
+		at += n
 	}
 	return false
 }

@@ -50,7 +50,7 @@ func Init(h *home.Home, projects *project.Registry, dir string) (File, error) {
 	if p.ID == project.CatchAll {
 		return f, errors.New("this folder is in no project\ngo to a repository, or register the folder with 'shellmem project add'")
 	}
-	latest, err := records.Open(h, projects, &p).Latest(records.Query{Limit: lookBack})
+	latest, err := records.Open(h, projects, &p).List(records.Query{Backward: true, Within: lookBack, Line: tool.MayCheck})
 	if err != nil {
 		return f, err
 	}
@@ -70,11 +70,11 @@ func Init(h *home.Home, projects *project.Registry, dir string) (File, error) {
 
 // passed returns the chores among list, those that passed most often first.
 func passed(list []session.Record) []chore {
-	list = slices.DeleteFunc(list, func(r session.Record) bool { return r.Exit == nil || r.Failed() || !tool.MayCheck(r.Effective()) })
+	list = slices.DeleteFunc(list, func(r session.Record) bool { return r.Exit == nil || r.Failed() })
 	// Reading a line costs more than all else here, so each is read once, where it first stands.
 	first := map[string]int{}
-	for i, l := range slices.Backward(list) {
-		first[l.Effective()] = i
+	for i := range slices.Backward(list) {
+		first[list[i].Effective()] = i
 	}
 	read := make([]chore, len(list))
 	_ = parallel.Each(len(list), func(_, i int) error {
