@@ -23,10 +23,12 @@ type key struct {
 	problem   uint64 // a hash of its text
 	bare      uint64 // the signature of its error without the command
 	words     []byte // two bytes of hash for each word of its problem
-	at, end   int64  // in the segment's text
+	id, where uint32 // hashes
+	age       uint32 // lower for a later date and, within a day, for a hot file
+	at, end   uint32 // in the segment's text
 }
 
-const keyPrefix = 3*8 + 4 + 1
+const keyPrefix = 3*8 + 4*4 + 1
 
 func newKey(signature uint64, problem string) key {
 	k := key{signature: signature, problem: xxhash.Sum64String(problem)}
@@ -58,10 +60,12 @@ func signatureNumber(signature string) uint64 {
 type segment struct {
 	path, project string
 	keys, text    []byte
+	written       bool // a person wrote some of them
 }
 
 func (s *segment) fields(c *digest.Codec) {
 	digest.Text(c, &s.project)
+	digest.Flag(c, &s.written)
 	digest.Bytes(c, &s.keys)
 	digest.Bytes(c, &s.text)
 }
@@ -78,7 +82,7 @@ func decodeSegment(path string, data []byte) segment {
 func encodeSegment(rows []memory.Entry, old segment) []byte {
 	known := map[[2]uint64]key{}
 	for k := range old.eachKey() {
-		known[[2]uint64{k.signature, k.problem}] = k
+		known[[2]uint64{k.signature, k.problem}] = *k
 	}
 	var s segment
 	for _, row := range rows {
@@ -93,7 +97,7 @@ func encodeSegment(rows []memory.Entry, old segment) []byte {
 		var was *Entry
 		k, ok := known[[2]uint64{signature, xxhash.Sum64String(row.Text)}]
 		if ok {
-			was = old.entry(k)
+			was = old.entry(k.at, k.end)
 		} else {
 			k = newKey(signature, row.Text)
 		}
@@ -103,27 +107,46 @@ func encodeSegment(rows []memory.Entry, old segment) []byte {
 			e.Destructive, e.pattern = tool.Destructive(e.Solution), remedy.Generalize(e.Solution, e.ownValues(), nil)
 		}
 		s.project, s.text = row.Project, digest.Append(s.text, &e, (*Entry).fields)
-		s.keys = k.appendTo(s.keys, len(s.text))
+		k.id, k.where, k.age, k.end = shortHash(e.ID), shortHash(e.Where), ageOf(&row), uint32(len(s.text))
+		s.keys, s.written = k.appendTo(s.keys), s.written || signature == 0
 	}
 	return digest.Append(nil, &s, (*segment).fields)
 }
 
-func (k key) appendTo(keys []byte, end int) []byte {
+func shortHash(text string) uint32 { return uint32(xxhash.Sum64String(text)) }
+
+const ageBits = 24
+
+func ageOf(row *memory.Entry) uint32 {
+	year, month, day := row.Date.Date()
+	age := 1<<ageBits - 2 - uint32(year<<10|int(month)<<6|day<<1)
+	if row.Archived {
+		age++
+	}
+	return age
+}
+
+func (k *key) appendTo(keys []byte) []byte {
 	for _, n := range [...]uint64{k.signature, k.problem, k.bare} {
 		keys = binary.LittleEndian.AppendUint64(keys, n)
 	}
-	keys = binary.LittleEndian.AppendUint32(keys, uint32(end))
+	for _, n := range [...]uint32{k.id, k.where, k.age, k.end} {
+		keys = binary.LittleEndian.AppendUint32(keys, n)
+	}
 	return append(append(keys, byte(len(k.words)/2)), k.words...)
 }
 
-func (s *segment) eachKey() iter.Seq[key] {
-	return func(yield func(key) bool) {
+// eachKey yields one value, which it changes each time.
+func (s *segment) eachKey() iter.Seq[*key] {
+	return func(yield func(*key) bool) {
 		var k key
 		order := binary.LittleEndian
 		for rest := s.keys; len(rest) >= keyPrefix; {
 			end := keyPrefix + 2*int(rest[keyPrefix-1])
-			k = key{order.Uint64(rest), order.Uint64(rest[8:]), order.Uint64(rest[16:]), rest[keyPrefix:end], k.end, int64(order.Uint32(rest[24:]))}
-			if rest = rest[end:]; !yield(k) {
+			k.signature, k.problem, k.bare = order.Uint64(rest), order.Uint64(rest[8:]), order.Uint64(rest[16:])
+			k.id, k.where, k.age = order.Uint32(rest[24:]), order.Uint32(rest[28:]), order.Uint32(rest[32:])
+			k.at, k.end, k.words = k.end, order.Uint32(rest[36:]), rest[keyPrefix:end]
+			if rest = rest[end:]; !yield(&k) {
 				return
 			}
 		}
@@ -137,9 +160,9 @@ func (e *Entry) fields(c *digest.Codec) {
 	digest.Flag(c, &e.Destructive)
 }
 
-func (s *segment) entry(k key) *Entry {
+func (s *segment) entry(at, end uint32) *Entry {
 	e := &Entry{Project: s.project, File: s.path}
-	digest.Decode(s.text[k.at:k.end], e, (*Entry).fields)
+	digest.Decode(s.text[at:end], e, (*Entry).fields)
 	e.Source = cmp.Or(string(e.Session), e.File)
 	return e
 }

@@ -65,8 +65,7 @@ func lookUp(h *home.Home, q *query) ([]Match, error) {
 }
 
 func ranked(h *home.Home, q *query, entries []*Entry) ([]Match, error) {
-	const most = 8
-	if entries = slices.DeleteFunc(entries, func(e *Entry) bool { return !within(q.only, e.Project) }); len(entries) == 0 {
+	if len(entries) == 0 {
 		return nil, nil
 	}
 	outcomes, err := openLedger(h)
@@ -74,9 +73,6 @@ func ranked(h *home.Home, q *query, entries []*Entry) ([]Match, error) {
 		return nil, err
 	}
 	defer outcomes.close()
-	entries = best(entries, most, func(a, b *Entry) int {
-		return cmp.Or(last(a.Signature != q.Signature, b.Signature != q.Signature), last(a.Where != q.Where, b.Where != q.Where), cmp.Compare(b.Date, a.Date), last(a.Archived, b.Archived))
-	})
 	entries = slices.DeleteFunc(entries, func(e *Entry) bool { return e.Signature != "" && q.Refutes(e.Problem) })
 	matches := make([]Match, len(entries))
 	for i, e := range entries {

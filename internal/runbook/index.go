@@ -2,7 +2,9 @@ package runbook
 
 import (
 	"errors"
+	"iter"
 	"os"
+	"slices"
 
 	"shellmem/internal/digest"
 	"shellmem/internal/home"
@@ -12,7 +14,7 @@ import (
 
 // indexVersion must change with the codec, and with how signatures, stems,
 // placeholders and the label "destructive" are worked out: the index holds them all.
-const indexVersion = "runbook 9"
+const indexVersion = "runbook 10"
 
 // The index spares a hint from parsing Markdown. It is a digest with a segment
 // for each file that can hold runbook rows.
@@ -68,18 +70,64 @@ func purgeIndex(h *home.Home) error {
 	return err
 }
 
-// selected reads the entries whose keys pass: those of a project and of the
-// global memory, or with nil of every project.
-func (x *index) selected(only *project.Project, pass func(key) bool) []*Entry {
-	var entries []*Entry
-	for i := range x.segments {
-		s := &x.segments[i]
-		if !within(only, s.project) {
+// keys yields those of a project and of the global memory, or with nil of every project.
+func (x *index) keys(only *project.Project) iter.Seq2[*segment, *key] {
+	return func(yield func(*segment, *key) bool) {
+		for i := range x.segments {
+			if s := &x.segments[i]; within(only, s.project) {
+				for k := range s.eachKey() {
+					if !yield(s, k) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// written is the part of the index that has all the entries that a person wrote.
+func (x *index) written() *index {
+	part := new(index)
+	for _, s := range x.segments {
+		if s.written {
+			part.segments = append(part.segments, s)
+		}
+	}
+	return part
+}
+
+// foremost returns as many entries as the query wants, of those whose keys pass and
+// that are then kept: those of its very error first, then those of its account, then
+// the latest. A common error has a thousand rows, so only those that come up are read.
+func (x *index) foremost(q *query, pass func(*key) bool, keep func(*Entry) bool) (entries []*Entry) {
+	type row struct {
+		*segment
+		identity uint64
+		at, end  uint32
+	}
+	var rows []row
+	var order []uint64 // a rank, above a place in rows
+	signature, where := signatureNumber(q.Signature), shortHash(q.Where)
+	for s, k := range x.keys(q.only) {
+		if !pass(k) {
 			continue
 		}
-		for k := range s.eachKey() {
-			if pass(k) {
-				entries = append(entries, s.entry(k))
+		rank := k.age
+		if k.where != where {
+			rank |= 1 << ageBits
+		}
+		if k.signature != signature {
+			rank |= 2 << ageBits
+		}
+		rows, order = append(rows, row{s, k.signature + uint64(k.id), k.at, k.end}), append(order, uint64(rank)<<32|uint64(len(rows)))
+	}
+	slices.Sort(order)
+	// Two projects, or a hot file and the archive, may hold one entry.
+	taken := map[uint64]bool{}
+	for i := 0; i < len(order) && len(entries) < q.most; i++ {
+		if r := rows[uint32(order[i])]; !taken[r.identity] {
+			if e := r.entry(r.at, r.end); keep(e) {
+				entries, taken[r.identity] = append(entries, e), true
 			}
 		}
 	}

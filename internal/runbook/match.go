@@ -20,6 +20,7 @@ type query struct {
 	summarize.Diagnosis
 	record  *session.Record
 	only    *project.Project // nil for every project
+	most    int              // entries that are wanted
 	output  string           // its two ends, in lower case
 	line    []string         // the words of the error line
 	command []string
@@ -30,7 +31,7 @@ func queryFor(r *session.Record) *query { return newQuery(r, summarize.Diagnose(
 
 func newQuery(r *session.Record, d summarize.Diagnosis) *query {
 	const end = 1024
-	q := &query{Diagnosis: d, record: r, output: r.Output, words: map[string]bool{}}
+	q := &query{Diagnosis: d, record: r, most: 8, output: r.Output, words: map[string]bool{}}
 	if len(r.Output) > 2*end {
 		q.output = r.Output[:end] + "\n" + d.Line + "\n" + r.Output[len(r.Output)-end:]
 	}
@@ -94,7 +95,7 @@ func newWordSet(words iter.Seq[string]) *wordSet {
 }
 
 // count says how many words of a key may be in the set.
-func (set *wordSet) count(k key) (hits int) {
+func (set *wordSet) count(k *key) (hits int) {
 	for rest := k.words; len(rest) > 0; rest = rest[2:] {
 		h := binary.LittleEndian.Uint16(rest)
 		hits += int(set[h/64] >> (h % 64) & 1)
@@ -116,7 +117,7 @@ func (x *index) matching(q *query) []*Entry {
 	present := newWordSet(maps.Keys(q.words))
 	// Reading an entry costs far more than its key, so only the closest are read.
 	const mostRead = 24
-	shares := func(k key) int {
+	shares := func(k *key) int {
 		if k.signature != 0 {
 			return 0
 		}
@@ -127,17 +128,19 @@ func (x *index) matching(q *query) []*Entry {
 		return 0
 	}
 	var graded [shareGrades]int
-	x.selected(nil, func(k key) bool { graded[shares(k)]++; return false })
+	for _, k := range x.written().keys(nil) {
+		graded[shares(k)]++
+	}
 	least, count := shareGrades-1, graded[shareGrades-1]
 	for least > 1 && count+graded[least-1] <= mostRead {
 		least--
 		count += graded[least]
 	}
-	found := x.selected(nil, func(k key) bool {
+	found := x.foremost(q, func(k *key) bool {
 		return k.signature == signature || k.signature == broad || slices.Contains(aliases, k.signature) || slices.Contains(aliases, k.bare) ||
 			k.bare == signature && q.record.Command == "" || shares(k) >= least
-	})
-	if found = slices.DeleteFunc(found, func(e *Entry) bool { return e.Signature == "" && !q.describedBy(e.Problem) }); len(found) > 0 {
+	}, func(e *Entry) bool { return e.Signature != "" || q.describedBy(e.Problem) })
+	if len(found) > 0 {
 		return found
 	}
 	return x.alike(q)
@@ -154,26 +157,24 @@ func (x *index) alike(q *query) []*Entry {
 		shared int
 	}
 	var closest []candidate
-	x.selected(q.only, func(k key) bool {
+	for _, k := range x.keys(q.only) {
 		c := candidate{k.bare, present.count(k)}
 		if k.signature != 0 && c.shared >= max(leastWords, len(q.line)/3) && (len(closest) < mostRead || c.shared > closest[mostRead-1].shared) &&
 			!slices.ContainsFunc(closest, func(known candidate) bool { return known.bare == c.bare }) {
 			at, _ := slices.BinarySearchFunc(closest, c, func(a, b candidate) int { return b.shared - a.shared })
 			closest = slices.Insert(closest, at, c)[:min(len(closest)+1, mostRead)]
 		}
-		return false
-	})
+	}
 	if len(closest) == 0 {
 		return nil
 	}
-	found := x.selected(q.only, func(k key) bool {
+	return x.foremost(q, func(k *key) bool {
 		i := slices.IndexFunc(closest, func(c candidate) bool { return c.bare == k.bare && k.signature != 0 && c.shared == present.count(k) })
 		if i >= 0 {
 			closest = slices.Delete(closest, i, i+1)
 		}
 		return i >= 0
-	})
-	return slices.DeleteFunc(found, func(e *Entry) bool { return !q.Repeats(e.Problem, e.Solution) })
+	}, func(e *Entry) bool { return q.Repeats(e.Problem, e.Solution) })
 }
 
 // shareGrades is how finely entries are ranked by the share of their words that a failure has.

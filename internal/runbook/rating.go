@@ -2,6 +2,7 @@ package runbook
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,7 +18,9 @@ func (l *Learner) rate() error {
 	recipes := map[string][]*Entry{}
 	for _, trial := range l.trials {
 		if _, known := recipes[trial.Signature]; !known {
-			recipes[trial.Signature] = distinct(x.matching(queryFor(trial.Failure)))
+			q := queryFor(trial.Failure)
+			q.most = math.MaxInt
+			recipes[trial.Signature] = x.matching(q)
 		}
 		for _, e := range recipes[trial.Signature] {
 			if e.followedIn(trial) {

@@ -54,7 +54,10 @@ func (e Entry) ownValues() string {
 func List(h *home.Home, p *project.Project) ([]Entry, error) {
 	x := openIndex(h)
 	defer x.close()
-	entries := x.selected(p, func(key) bool { return true })
+	var entries []*Entry
+	for s, k := range x.keys(p) {
+		entries = append(entries, s.entry(k.at, k.end))
+	}
 	outcomes, err := openLedger(h)
 	if err != nil {
 		return nil, err
@@ -87,21 +90,6 @@ func distinct(entries []*Entry) []*Entry {
 		defer func() { seen[key] = true }()
 		return seen[key]
 	})
-}
-
-// best returns the first n that a stable sort and [distinct] would. A common error has a thousand rows.
-func best(entries []*Entry, n int, order func(a, b *Entry) int) (top []*Entry) {
-	for _, e := range entries {
-		at := len(top)
-		for at > 0 && order(e, top[at-1]) < 0 {
-			at--
-		}
-		if at < n {
-			top = distinct(slices.Insert(top, at, e))
-			top = top[:min(len(top), n)]
-		}
-	}
-	return top
 }
 
 // last orders what is true after what is false.

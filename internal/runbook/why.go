@@ -9,6 +9,7 @@ import (
 	"shellmem/internal/project"
 	"shellmem/internal/records"
 	"shellmem/internal/session"
+	"shellmem/memory"
 	"shellmem/summarize"
 	"shellmem/summarize/lex"
 )
@@ -83,17 +84,19 @@ func (x *index) recalled(q *query) []*Entry {
 		return nil
 	}
 	present := newWordSet(slices.Values(q.line))
-	found := x.selected(q.only, func(k key) bool { return present.count(k) >= len(q.line) })
-	return slices.DeleteFunc(found, func(e *Entry) bool { return !lex.HasAll(problemWords(e.Problem), q.line) })
+	return x.foremost(q, func(k *key) bool { return present.count(k) >= len(q.line) }, func(e *Entry) bool { return lex.HasAll(problemWords(e.Problem), q.line) })
 }
 
 // tell finds the commands from the best match's failure to its success.
 func (e *Explanation) tell(h *home.Home, library *records.Library) error {
 	const read, shown = 200, 12
-	if len(e.Matches) == 0 || e.Matches[0].Failure == "" {
+	if len(e.Matches) == 0 {
 		return nil
 	}
 	m := e.Matches[0]
+	if m.Failure == "" || m.Project != memory.Global.Name && library.Excludes(m.Project) {
+		return nil
+	}
 	failure, after, err := library.Onward(string(m.Failure), records.Query{Session: m.Session, Limit: read, Where: func(r *session.Record) bool {
 		return r.ID != m.Failure && r.Kind == session.KindCommand
 	}})
