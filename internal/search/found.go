@@ -54,11 +54,12 @@ func (p *pass) load(part store.Part, ref uint32, output bool) (*found, error) {
 }
 
 func (p *pass) judgePassage(shelf string, ref uint32, passage *store.Passage) *found {
-	r := p.read(passage.Text)
+	occurrences := p.occurrences(passage.Text)
+	r := p.readFrom(passage.Text, 0, occurrences)
 	// The heading is shown anyway, so a line under it that matches says more.
-	if _, under, _ := strings.Cut(passage.Text, "\n"); r.line == 0 && strings.HasPrefix(passage.Text, "#") {
-		if other := p.read(under); other.lineValue >= r.lineValue/2 {
-			r.line, r.snippet = other.line+1, other.snippet
+	if end := strings.IndexByte(passage.Text, '\n'); r.line == 0 && end > 0 && passage.Text[0] == '#' {
+		if under := p.readFrom(passage.Text, end+1, occurrences); under.lineValue >= r.lineValue/2 {
+			r.line, r.snippet = under.line, under.snippet
 		}
 	}
 	if e := passage.Entry; e.Text != "" && r.line == 0 {
@@ -71,7 +72,7 @@ func (p *pass) judgePassage(shelf string, ref uint32, passage *store.Passage) *f
 	if f.Kind == KB {
 		f.Base, f.identity = strings.TrimPrefix(shelf, kb.ShelfPrefix), passage.Path+f.identity
 	}
-	f.nearness, f.factor = r.nearness, p.literal(passage.Title, passage.Text)
+	f.nearness, f.factor = r.nearness, p.literal(passage.Title, passage.Text, r.covers|p.read(passage.Title).covers)
 	return f
 }
 
@@ -81,7 +82,7 @@ func (p *pass) judgeRecord(ref uint32, r *session.Record) *found {
 		Kind: Kind(store.KindOf(r)), Source: string(r.ID), Project: p.projectName(r.ProjectID, r.Project), Date: r.Started,
 		Text: r.Command, Session: r.Session, Host: r.Host, Author: r.Author,
 	}}
-	f.nearness, f.factor = max(head.nearness, body.nearness), p.literal(store.Head(r), r.Output)
+	f.nearness, f.factor = max(head.nearness, body.nearness), p.literal(store.Head(r), r.Output, f.covers)
 	f.identity = string(r.ProjectID) + "\x00" + store.Head(r)
 	if f.Kind == Conversation {
 		f.Snippet, f.whole = head.snippet, string(r.Session)

@@ -81,10 +81,15 @@ type reading struct {
 	lineValue float32
 }
 
-func (m *matcher) read(text string) reading {
-	found := m.occurrences(text)
+func (m *matcher) read(text string) reading { return m.readFrom(text, 0, m.occurrences(text)) }
+
+// readFrom reads a text from the start of a line on, given the occurrences in all of it.
+func (m *matcher) readFrom(text string, start int, found []occurrence) reading {
+	for len(found) > 0 && found[0].start < start {
+		found = found[1:]
+	}
 	r := reading{nearness: m.nearness(found)}
-	at := len(text) - len(strings.TrimLeft(text, "\n"))
+	at := len(text) - len(strings.TrimLeft(text[start:], "\n"))
 	// The best stretch has the most of the query within the length of a snippet, on one line.
 	for i, first := range found {
 		r.covers |= first.clause.Covers
@@ -133,8 +138,9 @@ func (m *matcher) nearness(found []occurrence) (score float64) {
 }
 
 // literal returns what to multiply a score by for having the query as it was
-// typed, or zero if the text lacks a phrase that it must have.
-func (m *matcher) literal(head, body string) float64 {
+// typed, or zero if the text lacks a phrase that it must have. Covers are the
+// words that it has.
+func (m *matcher) literal(head, body string, covers uint64) float64 {
 	factor := 1.0
 	if len(m.phrases) > 0 {
 		all := spaced(head) + "\n " + spaced(body)
@@ -145,7 +151,7 @@ func (m *matcher) literal(head, body string) float64 {
 		}
 	}
 	typed := m.typed
-	if typed == "" {
+	if typed == "" || bits.OnesCount64(covers) < len(m.words)-1 { // the first may be the end of a longer word
 		return factor
 	}
 	if head = words.Fold(head); head == typed {

@@ -79,6 +79,14 @@ func beyond(versioned, key []byte, inclusive bool) bool {
 	return order > 0 || order == 0 && !inclusive
 }
 
+// isSingle reports whether a block has one entry. It looks only at the block's
+// end, which is mapped together with the start of the next.
+func (b *blocks) isSingle(n int) bool {
+	at := b.place(n)
+	summed, _ := cutCounted(b.data[at.Offset():][:at.Len()], 1)
+	return binary.BigEndian.Uint32(summed[len(summed)-4:]) == 1
+}
+
 // peek returns a block without checking it, and its checksum beside what that covers.
 func (b *blocks) peek(n int) (block tableBlock, summed, sum []byte) {
 	summed, sum = cutCounted(b.bytes(n), 1)

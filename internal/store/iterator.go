@@ -64,6 +64,8 @@ func (it *tableIterator) find(from []byte) {
 func (it *tableIterator) begins(n int, key []byte) bool {
 	if at := it.file.blocks.place(n); !bytes.Equal(y.ParseKey(at.KeyBytes()), key) {
 		return false
+	} else if it.file.blocks.isSingle(n - 1) {
+		return true
 	}
 	before, _, _ := it.file.blocks.peek(n - 1)
 	it.key, _ = before.entry(before.len()-1, it.key)
