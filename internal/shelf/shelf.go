@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -88,6 +89,7 @@ func byPath(a, b store.File) int { return strings.Compare(a.Path, b.Path) }
 
 // Sync brings the index of a shelf up to date.
 func (s *Shelf) Sync(h *home.Home) (Report, error) {
+	const manyFiles = 50
 	var report Report
 	var files, changed []store.File
 	var current bool
@@ -106,6 +108,9 @@ func (s *Shelf) Sync(h *home.Home) (Report, error) {
 	})
 	if err != nil || current {
 		return report, err
+	}
+	if len(changed) > manyFiles { // a search collects garbage rarely, as it expects to be brief
+		defer debug.SetGCPercent(debug.SetGCPercent(100))
 	}
 	// Reading and redacting take the longest, and need no lock.
 	ready := s.readAll(h, changed)
