@@ -122,9 +122,17 @@ func (c *call) search(ctx context.Context, args searchArgs) (string, error) {
 	if err != nil {
 		return "", err
 	} else if len(found.Hits) == 0 {
-		return "Nothing matches. Try fewer or other words.", nil
+		return nothing("Nothing matches.", found.Notices), nil
 	}
 	return quote(found.Render(search.Layout{Home: c.home})+strings.Join(found.Notices, "\n"), "ask for fewer hits"), nil
+}
+
+// nothing is an empty answer, with the notices that may explain it.
+func nothing(text string, notices []string) string {
+	if text += " Try fewer or other words."; len(notices) > 0 {
+		text += "\n" + quote(strings.Join(notices, "\n"), "the rest are alike")
+	}
+	return text
 }
 
 type aboutArgs struct {
@@ -139,6 +147,8 @@ func (c *call) about(ctx context.Context, args aboutArgs) (string, error) {
 	answer, err := about.Topic(ctx, c.home, c.projects, q)
 	if err != nil {
 		return "", err
+	} else if len(answer.Lines) == 0 {
+		return nothing("Nothing is known about that yet.", answer.Notices), nil
 	}
 	return quote(answer.Text(search.Layout{Home: c.home, Width: maxResult})+strings.Join(answer.Notices, "\n"), "narrow the topic, or use search"), nil
 }

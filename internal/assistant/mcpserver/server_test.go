@@ -257,3 +257,11 @@ func TestAHandEditIsSeenByTheNextSearch(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptyAnswerSaysSoAndWhy(t *testing.T) {
+	u := newUser(t, Options{})
+	u.call("about", args{"topic": "gateway"}, "Nothing is known")
+	u.Configure("[archive]\ndir = \"~/unmounted/vault\"\n")
+	u.call("about", args{"topic": "gateway"}, "not searched")
+	u.call("search", args{"query": "gateway"}, "not searched")
+}
