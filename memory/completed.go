@@ -67,7 +67,7 @@ func (b *Book) Completed(q Completions) ([]Entry, error) {
 
 // notesByMonth lists our notes from the first month on, by their names alone.
 func (v *visit) notesByMonth(roots []string, first string) map[string][]Note {
-	listings := digest.Open(v.digestFile("archive"), v.digestVersion())
+	listings := digest.Open(v.digestFile("archive"), v.digestVersion(), nil)
 	defer listings.Close()
 	notes := map[string][]Note{}
 	for _, root := range roots {
@@ -89,7 +89,7 @@ func (v *visit) notesByMonth(roots []string, first string) map[string][]Note {
 // completedIn hands add the tasks of a month's notes that may hold a text. A month has a digest
 // of its own, so that only the current one is written again and again.
 func (v *visit) completedIn(month string, notes []Note, holding string, add func([]Entry)) error {
-	saved := digest.Open(v.digestFile("completed-"+month), v.digestVersion())
+	saved := digest.Open(v.digestFile("completed-"+month), v.digestVersion(), nil)
 	defer saved.Close()
 	done := make([][]Entry, len(notes))
 	err := parallel.Each(len(notes), func(_, i int) error {

@@ -58,7 +58,7 @@ func names(dir string) []string {
 }
 
 func (v *visit) list(dir string) []string {
-	return v.listings.get(dir, func() []string { return names(dir) })
+	return v.listings.get(dir, func() []string { return v.home.Watcher.Names(dir, names) })
 }
 
 // listRelatives has another processor list the folder that [visit.relatives] will need, if it may be long.
@@ -68,7 +68,7 @@ func (v *visit) listRelatives(p project.Project) {
 	}
 	dir := v.projectsDir()
 	if it, isNew := v.listings.slot(dir); isNew {
-		go it.once.Do(func() { it.names = names(dir) })
+		go it.once.Do(func() { it.names = v.home.Watcher.Names(dir, names) })
 	}
 }
 

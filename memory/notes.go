@@ -84,7 +84,7 @@ func (b *Book) FixFiles() []string {
 	paths := []string{b.home.GlobalFile}
 	dirs := []string{b.projectsDir(), filepath.Join(b.home.ArchiveDir, runbookFolder), filepath.Join(b.spool(), runbookFolder)}
 	for _, dir := range append(dirs, FoldersOf(b.home).Overflow()...) {
-		for _, name := range slices.Sorted(slices.Values(names(dir))) {
+		for _, name := range slices.Sorted(slices.Values(b.home.Watcher.Names(dir, names))) {
 			base, ok := strings.CutSuffix(name, ".md")
 			if _, isCopy := merge.CutConflict(base); ok && !isCopy {
 				paths = append(paths, dir+"/"+name)

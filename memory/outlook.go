@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"strings"
 	"time"
 
 	"shellmem/internal/digest"
@@ -43,9 +44,22 @@ func (b *Book) Outlooks(scope []project.Project) ([]Outlook, error) {
 	if scope != nil {
 		return readEach(v, scope, (*visit).outlook)
 	}
-	saved := digest.Open(b.digestFile("hot"), v.digestVersion()+v.gitState())
+	saved := digest.Open(b.digestFile("hot"), v.digestVersion()+v.gitState(), b.home.Watcher)
 	defer saved.Close()
 	return readEach(v, v.scope(nil), func(v *visit, p project.Project) (Outlook, error) { return v.savedOutlook(saved, p) })
+}
+
+// Watch has the home's watcher look at the files now, so that the first view of them all need not.
+func (b *Book) Watch() {
+	paths := b.FixFiles()
+	for _, dir := range b.visit().hostDirs() {
+		for _, name := range names(dir) {
+			if strings.HasSuffix(name, lastExtension) {
+				paths = append(paths, dir+"/"+name)
+			}
+		}
+	}
+	b.home.Watcher.Look(paths)
 }
 
 func (v *visit) savedOutlook(saved *digest.File, p project.Project) (Outlook, error) {

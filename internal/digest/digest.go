@@ -56,11 +56,12 @@ func (it *item) fields(c *Codec) {
 
 // Open reads the digest at path. One that is missing, damaged or of another
 // version is empty, so version must cover all that shapes the items but their sources.
-func Open(path, version string) *File {
-	f := &File{path: path, version: version}
+// The watcher may be nil.
+func Open(path, version string, watcher *Watcher) *File {
+	f := &File{path: path, version: version, stamps: stamper{watcher: watcher}}
 	f.mapped, _ = Map(path)
 	end := len(f.mapped) - 8
-	if end < 0 || xxhash.Sum64(f.mapped[:end]) != binary.LittleEndian.Uint64(f.mapped[end:]) {
+	if end < 0 || !watcher.vouches(path, func() bool { return xxhash.Sum64(f.mapped[:end]) == binary.LittleEndian.Uint64(f.mapped[end:]) }) {
 		return f
 	}
 	c := &Codec{data: f.mapped[:end], reading: true}
@@ -125,6 +126,7 @@ func (f *File) Save() error {
 		return err
 	}
 	// Text that was forgotten meanwhile must not be written back.
+	f.stamps.close()
 	for _, it := range f.asked {
 		if stamp, _ := f.stamps.of(it.sources); stamp != it.stamp {
 			return ErrOvertaken

@@ -11,8 +11,6 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
-
-	"shellmem/internal/testhome"
 )
 
 type shelf struct {
@@ -26,11 +24,13 @@ func newShelf(t *testing.T) *shelf {
 	return s
 }
 
-func (s *shelf) open(version string) *File { return Open(filepath.Join(s.dir, "digest"), version) }
+func (s *shelf) open(version string) *File {
+	return Open(filepath.Join(s.dir, "digest"), version, nil)
+}
 
 // get returns the start of the source, by way of the digest.
 func (s *shelf) get(f *File) string {
-	return string(testhome.Must(f.Get("start", []string{s.source}, func([]byte) ([]byte, error) {
+	return string(must(f.Get("start", []string{s.source}, func([]byte) ([]byte, error) {
 		s.derived++
 		data, _ := os.ReadFile(s.source)
 		return data[:min(3, len(data))], nil
@@ -60,7 +60,7 @@ func TestItIsDerivedAgainOnlyAfterAChange(t *testing.T) {
 
 	// In place, to the same size, and with its time put back.
 	before, _ := new(stamper).of([]string{s.source})
-	modified := testhome.Must(os.Stat(s.source)).ModTime()
+	modified := must(os.Stat(s.source)).ModTime()
 	for stamp, deadline := before, time.Now().Add(time.Second); stamp == before && time.Now().Before(deadline); stamp, _ = new(stamper).of([]string{s.source}) {
 		s.write(t, "new")
 		_ = os.Chtimes(s.source, modified, modified)
@@ -68,10 +68,10 @@ func TestItIsDerivedAgainOnlyAfterAChange(t *testing.T) {
 	want("2", "new", 3)
 
 	path := filepath.Join(s.dir, "digest")
-	if mode := testhome.Must(os.Stat(path)).Mode(); mode != 0o600 {
+	if mode := must(os.Stat(path)).Mode(); mode != 0o600 {
 		t.Errorf("mode %v", mode)
 	}
-	_ = os.WriteFile(path, bytes.Replace(testhome.Must(os.ReadFile(path)), []byte("new"), []byte("bad"), 1), 0o600)
+	_ = os.WriteFile(path, bytes.Replace(must(os.ReadFile(path)), []byte("new"), []byte("bad"), 1), 0o600)
 	want("2", "new", 4)
 	_ = os.Remove(s.source)
 	want("2", "", 5)
@@ -84,8 +84,8 @@ func TestWhatLeftASourceMeanwhileIsNotWritten(t *testing.T) {
 	defer f.Close()
 	s.get(f)
 	s.write(t, "")
-	if err := f.Save(); !errors.Is(err, ErrOvertaken) || len(testhome.Must(os.ReadDir(s.dir))) != 1 {
-		t.Fatalf("err = %v, files = %v", err, testhome.Must(os.ReadDir(s.dir)))
+	if err := f.Save(); !errors.Is(err, ErrOvertaken) || len(must(os.ReadDir(s.dir))) != 1 {
+		t.Fatalf("err = %v, files = %v", err, must(os.ReadDir(s.dir)))
 	}
 }
 
@@ -121,4 +121,11 @@ func TestValuesReadBackAsTheyWere(t *testing.T) {
 			}
 		}
 	})
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"shellmem/internal/config"
+	"shellmem/internal/digest"
 )
 
 // Home is what most packages are handed to find their files.
@@ -26,6 +27,9 @@ type Home struct {
 	MemoryDir  string // may be shared with other machines
 	GlobalFile string
 	ArchiveDir string // may be shared, and may be unreachable
+
+	// Watcher is nil, except in a process that lives long and asks often.
+	Watcher *digest.Watcher
 }
 
 // Open resolves the XDG paths and reads the configuration. With an error about

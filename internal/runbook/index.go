@@ -36,7 +36,7 @@ func Refresh(h *home.Home) error {
 func openIndex(h *home.Home) *index {
 	book := memory.Open(h, nil) // runbook rows are read by path, which needs no registry
 	paths := book.FixFiles()
-	x := &index{file: digest.Open(indexFile(h), indexVersion), segments: make([]segment, 0, len(paths))}
+	x := &index{file: digest.Open(indexFile(h), indexVersion, h.Watcher), segments: make([]segment, 0, len(paths))}
 	for i, path := range paths {
 		data, err := x.file.Get(path, paths[i:i+1], func(outdated []byte) ([]byte, error) {
 			rows, err := book.ReadFixes(path)

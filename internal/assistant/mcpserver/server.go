@@ -22,12 +22,14 @@ import (
 
 	"shellmem/internal/assistant"
 	"shellmem/internal/assistant/active"
+	"shellmem/internal/digest"
 	"shellmem/internal/home"
 	"shellmem/internal/project"
 	"shellmem/internal/search"
 	"shellmem/internal/session"
 	"shellmem/internal/shelf"
 	"shellmem/internal/ui"
+	"shellmem/memory"
 )
 
 // Some clients show the model only the tools' names at first, so this says when to use them.
@@ -48,16 +50,19 @@ type Options struct {
 
 // Serve speaks on standard input and output until the client leaves.
 func Serve(ctx context.Context, o Options) error {
-	notes := shelf.NewWatcher()
+	notes, sources := shelf.NewWatcher(), digest.NewWatcher()
 	defer notes.Close()
+	defer sources.Close()
 	watching := make(chan struct{})
 	go func() {
 		defer close(watching)
 		if h, err := home.Open(o.Getenv); err == nil { // each call reports what is wrong
+			h.Watcher = sources
+			memory.Open(h, nil).Watch()
 			search.Watch(h, notes)
 		}
 	}()
-	s := newServer(o, notes)
+	s := newServer(o, notes, sources)
 	// A client waits for a start anyway, and no call should compete with it. A slow disk is not waited for.
 	select {
 	case <-watching:
@@ -69,13 +74,14 @@ func Serve(ctx context.Context, o Options) error {
 type server struct {
 	*mcp.Server
 	Options
-	notes *shelf.Watcher
+	notes   *shelf.Watcher
+	sources *digest.Watcher
 }
 
-func newServer(o Options, notes *shelf.Watcher) server {
+func newServer(o Options, notes *shelf.Watcher, sources *digest.Watcher) server {
 	s := server{mcp.NewServer(&mcp.Implementation{Name: "shellmem", Version: o.Version}, &mcp.ServerOptions{
 		Instructions: guidance, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}, // the tools never change
-	}), o, notes}
+	}), o, notes, sources}
 	addRecordingTools(s)
 	addMemoryTools(s)
 	return s
@@ -142,6 +148,7 @@ func (s server) begin(req *mcp.CallToolRequest, e effect) (c *call, err error) {
 	if c.home, err = home.Open(s.Getenv); err != nil {
 		return nil, fmt.Errorf("shellmem's configuration is broken; tell the user: %w", err)
 	}
+	c.home.Watcher = s.sources
 	if c.projects, err = project.Open(c.home); err != nil {
 		return nil, err
 	}

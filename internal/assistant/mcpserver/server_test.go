@@ -12,6 +12,7 @@ import (
 
 	"shellmem/internal/assistant"
 	"shellmem/internal/assistant/active"
+	"shellmem/internal/digest"
 	"shellmem/internal/journal"
 	"shellmem/internal/markdown/markdowntest"
 	"shellmem/internal/save"
@@ -36,9 +37,10 @@ func newUser(t *testing.T, o Options) *user {
 	u.Write("globex/.git/HEAD", "ref: refs/heads/main\n")
 	o.Getenv, o.Dir = u.Getenv, u.Path("acme")
 	near, far := mcp.NewInMemoryTransports()
-	notes := shelf.NewWatcher()
+	notes, sources := shelf.NewWatcher(), digest.NewWatcher()
+	t.Cleanup(sources.Close)
 	t.Cleanup(notes.Close)
-	_, err := newServer(o, notes).Connect(t.Context(), far, nil)
+	_, err := newServer(o, notes, sources).Connect(t.Context(), far, nil)
 	if err == nil {
 		u.session, err = mcp.NewClient(&mcp.Implementation{Name: "claude-code"}, nil).Connect(t.Context(), near, nil)
 	}
