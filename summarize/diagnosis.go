@@ -64,11 +64,14 @@ func (d Diagnosis) Aliases() []string { return d.complaint.Aliases(d.supplied, d
 // its solution answers too.
 func (d Diagnosis) Repeats(problem, solution string) bool {
 	p := remedy.ReadProblem(problem)
-	r := fault.Remedy{Text: solution, General: true, Moves: true}
+	r := fault.Remedy{Text: solution, General: true, Moves: true, Makes: true, Own: true, AnyTool: d.call == nil}
+	output := strings.ToLower(d.edges())
 	for _, c := range tool.CallsIn(solution, cmdline.Parse(solution), 0) {
 		r.General = r.General && len(c.Targets) == 0 && c.Verb != ""
 		r.Moves = r.Moves && c.Effect == tool.Choose && c.Named != tool.Place{}
-		r.Advised = r.Advised || c.Verb != "" && strings.Contains(d.output, c.Name+" "+c.Verb) && !strings.HasPrefix(p.Label, c.Name+" "+c.Verb)
+		r.Own = r.Own && c.Family == tool.FamilyOf(p.Program())
+		r.Makes = r.Makes && c.Effect == tool.Change && strings.HasSuffix(c.Verb, "create")
+		r.Advised = r.Advised || c.Acting().IsProposedIn(output) && !strings.HasPrefix(p.Label, c.Name+" "+c.Verb)
 	}
 	// A problem does not repeat the name with which its program opened the error.
 	line, spoke := strings.CutPrefix(d.Line, p.Program()+": ")
@@ -77,8 +80,9 @@ func (d Diagnosis) Repeats(problem, solution string) bool {
 	if d.call != nil {
 		operands = slices.Concat(lex.Without(d.call.Argv(), strings.Fields(d.call.Verb)), d.supplied)
 	}
-	now, typed := fault.Tell(line, operands), p.Operands()
-	return fault.Tell(p.Line, typed).Recurs(now, r) || p.Detail != "" && fault.Tell(p.Detail, typed).Recurs(now, r)
+	now, then, detail := fault.Tell(line, operands), fault.Tell(p.Line, p.Operands()), fault.Tell(p.Detail, nil)
+	return then.Recurs(now, r) || detail.Symptom > fault.Vague && detail.Recurs(now, r) ||
+		d.complaint.Heading != "" && then.Recurs(fault.Tell(d.complaint.Heading, operands), r)
 }
 
 // Refutes reports whether the rest of the output shows the failure to have
@@ -86,9 +90,11 @@ func (d Diagnosis) Repeats(problem, solution string) bool {
 func (d Diagnosis) Refutes(problem string) bool {
 	p := remedy.ReadProblem(problem)
 	// Another program has other things to say around the same cause.
-	return p.Detail != "" && (d.call == nil || d.isFrom(p.Program())) &&
-		fault.Contradicts(problem, p.Detail, strings.Join(lex.Edges(d.output, 20, 40), "\n"), d.complaint.Detail(d.output))
+	return p.Detail != "" && (d.call == nil || d.isFrom(p.Program())) && d.complaint.IsAmbiguous() &&
+		fault.Contradicts(problem, p.Detail, d.edges(), d.complaint.Detail(d.output))
 }
+
+func (d Diagnosis) edges() string { return strings.Join(lex.Edges(d.output, 20, 40), "\n") }
 
 func (d Diagnosis) isFrom(program string) bool {
 	return d.call != nil && (d.call.Family == tool.FamilyOf(program) || !d.call.Known() && strings.Contains(d.call.Program.Text, "/") && tool.Named(program) == nil)

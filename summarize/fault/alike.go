@@ -18,6 +18,9 @@ type Telling struct {
 // Tell reads an error line and, if that is known, the operands of the command that met it.
 func Tell(line string, operands []string) Telling {
 	t := Telling{Complaint: Judge(line), typed: stems(lex.Alphanumerics(strings.ToLower(strings.Join(operands, " "))))}
+	if t.Symptom == Bug {
+		t.Symptom = SymptomOf(lastLink(line)) // a test or a parser reports the errors of others too
+	}
 	t.causes = t.Complaint.causes(nil, false)
 	return t
 }
@@ -26,14 +29,17 @@ func Tell(line string, operands []string) Telling {
 type Remedy struct {
 	Text     string
 	SameTool bool // both errors came from one program
+	Own      bool // and so does the remedy
 	General  bool // it has no operand, as "npm install" has none
 	Moves    bool // it only goes to another account or cluster
+	Makes    bool // it creates an object, which no package has to provide
+	AnyTool  bool // it is not known where the new error came from
 	Advised  bool // the new failure itself proposes it
 }
 
 // What a word that only one of two errors has takes from the uncommon words that they share.
 const (
-	costOfName    = 1 // it has the shape of a file's or an object's name
+	costOfName    = 1 // one name stands for another, or a commonplace is added
 	costOfAdded   = 3 // one version or caller says more
 	costOfSwapped = 4 // another word stands in its place
 )
@@ -45,6 +51,10 @@ func (t Telling) Recurs(now Telling, r Remedy) bool {
 	if t.Score == ScoreWrapUp || now.Score == ScoreWrapUp || max(t.Symptom, Vague) != max(now.Symptom, Vague) {
 		return false
 	}
+	// A cause that is stated in full, in words of its own, is the same whoever met it.
+	if a, b := t.causes[0], now.causes[0]; slices.Equal(a.words, b.words) && len(a.words) > 2 && a.uncommon > 1 && t.Symptom <= Stale && !t.AboutAName() && t.Symptom != Bug && SymptomOf(lastLink(t.Line)) != Vague {
+		return true
+	}
 	last := min(len(t.causes), len(now.causes)) - 1
 	// One program wraps one cause in whatever it was doing.
 	if r.SameTool && t.Symptom != Denied && t.Symptom != Bug && !t.causes[len(t.causes)-1].named && !now.causes[len(now.causes)-1].named {
@@ -54,7 +64,11 @@ func (t Telling) Recurs(now Telling, r Remedy) bool {
 			}
 		}
 	}
-	return t.varies(now, t.causes[last], now.causes[last], r) || t.varies(now, t.causes[len(t.causes)-1], now.causes[len(now.causes)-1], r)
+	if t.varies(now, t.causes[len(t.causes)-1], now.causes[len(now.causes)-1], r) {
+		return true
+	}
+	r.AnyTool = false // the end of a chain says too little to be trusted in a text alone
+	return t.varies(now, t.causes[last], now.causes[last], r)
 }
 
 // opensWithActivity reports whether what k adds to a shorter cause is such as "listing members".
@@ -64,47 +78,59 @@ func (k cause) opensWithActivity(shorter cause) bool {
 
 func (t Telling) varies(now Telling, a, b cause, r Remedy) bool {
 	gone, come := unlike(a.words, b.words), unlike(b.words, a.words)
-	shared := uncommon(lex.Without(a.words, gone))
-	if shared < 2 || shared < telling && !r.SameTool || slices.ContainsFunc(slices.Concat(gone, come), isDecisive) {
-		return false
-	}
-	fix := strings.ToLower(r.Text)
-	if slices.ContainsFunc(gone, func(word string) bool { return !t.wasTyped(word) && isUsedIn(fix, word) }) {
-		return false
-	}
-	if r.Moves && r.SameTool && t.Symptom == Missing && len(gone) == 1 && len(come) == 1 && now.wasTyped(come[0]) {
-		return true // whatever was asked for is elsewhere
-	}
-	if r.Advised && shared >= telling-1 && len(gone)+len(come) <= 2*shared {
-		return true
-	}
+	shared := uncommon(slices.Compact(slices.Sorted(slices.Values(lex.Without(a.words, gone)))))
 	// A name that was typed stands for whatever the other error has in its place.
 	restGone, restCome := slices.DeleteFunc(slices.Clone(gone), t.wasTyped), slices.DeleteFunc(slices.Clone(come), now.wasTyped)
 	restGone, restCome = restGone[min(len(come)-len(restCome), len(restGone)):], restCome[min(len(gone)-len(restGone), len(restCome)):]
-	if t.AboutAName() || t.Symptom == Bug {
-		// The name is the point, unless the message says a great deal without it.
-		if len(gone)+len(come) > 0 && (shared < telling+2 || len(restGone)+len(restCome) > 0 && !r.General) || len(gone)+len(come) == 0 && a.named != b.named {
-			return false
-		}
+	same, explained := len(gone)+len(come) == 0, len(restGone)+len(restCome) == 0
+	renamed := t.Symptom == Missing && len(gone) == 1 && len(come) == 1 && shared > 1 && (r.SameTool || r.AnyTool)
+	fix := strings.ToLower(r.Text)
+	switch {
+	case slices.ContainsFunc(slices.Concat(restGone, restCome), isDecisive), slices.ContainsFunc(slices.Concat(gone, come), isHost):
+		return false
+	case explained && r.SameTool && r.AnyTool && (same || !t.AboutAName()):
+		return true // the signatures would be equal, were the command known
+	case renamed && r.Makes && isUsedIn(fix, gone[0]):
+		return !t.wasTyped(gone[0]) && !now.wasTyped(come[0]) // a name that a file gave is no typo
+	case slices.ContainsFunc(gone, func(word string) bool { return !t.wasTyped(word) && isUsedIn(fix, word) }):
+		return false
+	case renamed && r.Moves && now.wasTyped(come[0]):
+		return true // whatever was asked for is elsewhere
+	case shared < 2, shared < telling && !r.SameTool && !(explained && (r.AnyTool || shared == telling-1)):
+		return false
+	case r.Advised && shared >= telling-1 && len(gone)+len(come) <= 2*shared:
+		return true
+	case (t.AboutAName() || t.Symptom == Bug) && (same && a.named != b.named || !same && (shared < telling+2 || !r.General && (!explained || !r.Own))):
+		return false // the name is the point, unless the message says a great deal without it
 	}
-	cost := 0
-	for _, word := range slices.Concat(restGone, restCome) {
+	return cost(restGone, restCome) < shared
+}
+
+// cost weighs the words that only one of two errors has.
+func cost(gone, come []string) (sum int) {
+	for _, word := range slices.Concat(gone, come) {
 		switch {
+		case (len(gone) == 0 || len(come) == 0) && cmdline.Among(word, commonplaces):
+			sum += costOfName
+		case len(gone) == 0 || len(come) == 0:
+			sum += costOfAdded
 		case strings.ContainsAny(word, ".-"):
-			cost += costOfName
-		case len(restGone) == 0 || len(restCome) == 0:
-			cost += costOfAdded
+			sum += costOfName
 		default:
-			cost += costOfSwapped
+			sum += costOfSwapped
 		}
 	}
-	return cost <= shared
+	return sum
 }
 
 // unlike returns the words of a that say something, and that b has in no form.
 func unlike(a, b []string) []string {
 	others := stems(b)
+	isSetting := func(word string) bool { return strings.Contains(word, "_") }
 	return slices.DeleteFunc(slices.Clone(a), func(word string) bool {
+		if !slices.ContainsFunc(b, isSetting) {
+			word = word[strings.LastIndexByte(word, '_')+1:] // "cp_settings" only adds to "settings"
+		}
 		return slices.Contains(others, lex.Stem(word)) || cmdline.Among(word, connectives) && !isDecisive(word)
 	})
 }
@@ -118,10 +144,13 @@ func stems(words []string) []string {
 }
 
 // isDecisive reports whether a word makes another error by itself: a negation, a
-// code, a setting, a right, or the host that is down.
+// code, a setting or a right.
 func isDecisive(word string) bool {
-	return cmdline.Among(word, "no not never") || strings.ContainsAny(word, "_:") || lex.IsNumber(word) || lex.IsHostname(strings.ReplaceAll(word, "-", "."))
+	return cmdline.Among(word, "no not never") || strings.ContainsAny(word, "_:") || lex.IsNumber(word)
 }
+
+// isHost finds the host that is down, which [hostsIn] spells with hyphens.
+func isHost(word string) bool { return lex.IsHostname(strings.ReplaceAll(word, "-", ".")) }
 
 // wasTyped reports whether the command gave the word, or the most of it.
 func (t Telling) wasTyped(word string) bool {

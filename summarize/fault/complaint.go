@@ -34,6 +34,7 @@ type Complaint struct {
 	Score    int
 	Symptom  Symptom
 	Labelled bool // the program itself called it an error
+	Heading string // the line alone, if a cause that was listed under it has been added
 }
 
 // Find returns the line that best states why a command failed. Among
@@ -60,7 +61,7 @@ func Find(output string) Complaint {
 			inTraceback, c.Score, c.Labelled = false, max(best.Score, ScoreSure)+1, true
 		case listed: // under "Errors:", as HashiCorp's tools give the cause
 			c.Line, c.Score, c.Labelled = strings.TrimPrefix(c.Line, "* "), ScoreSure+1, true
-		case indented && c.Score > ScoreWrapUp && !c.Labelled && MessageIn(c.Line) == c.Line:
+		case indented && i > 0 && c.Score > ScoreWrapUp && !c.Labelled && MessageIn(c.Line) == c.Line:
 			c.Score -= 2
 		}
 		if c.Score > best.Score {
@@ -79,6 +80,7 @@ func Find(output string) Complaint {
 	}
 	best.Line = MessageIn(best.Line)
 	if cause := causeIn(lines[at+1:]); cause != "" && !strings.Contains(best.Line, cause) {
+		best.Heading = best.Line
 		best.Line, best.Symptom = strings.TrimRight(best.Line, ".:")+": "+cause, max(best.Symptom, SymptomOf(cause))
 		return best
 	}

@@ -39,7 +39,7 @@ func (c Complaint) standsAlone(k cause) bool {
 
 // Aliases returns the other signatures that the same error may have been learnt
 // under: from a program that wrapped it less, with other names in its command,
-// or from another of the errors in this output.
+// without the causes listed under it, or from another of the errors in this output.
 func (c Complaint) Aliases(own []string, output string) []string {
 	const mostErrors = 6
 	var found []string
@@ -53,6 +53,10 @@ func (c Complaint) Aliases(own []string, output string) []string {
 	add(c, c.causes(own, false), 2)
 	if len(own) > 0 {
 		add(c, c.causes(nil, false), 2)
+	}
+	if c.Heading != "" {
+		bare := Judge(c.Heading)
+		add(bare, bare.causes(nil, false), telling)
 	}
 	errors := 0
 	for _, line := range slices.Backward(lex.Edges(output, 10, 30)) {

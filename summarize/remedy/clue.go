@@ -34,7 +34,7 @@ func cluesOf(f *step.Step) clues {
 		}
 	}
 	k := clues{names: tellingWords(text), tokens: lex.Tokens(text), output: strings.ToLower(strings.Join(lex.Edges(f.Output, 20, 40), "\n"))}
-	k.words = setOf(tellingWords(f.Complaint.Line + "\n" + k.output[max(len(k.output)-wordsRead, 0):]))
+	k.words = setOf(append(tellingWords(f.Complaint.Line+"\n"+k.output[max(len(k.output)-wordsRead, 0):]), compounds(f.Complaint.Line)...))
 	k.typed = tellingWords(f.Main.Name + " " + strings.Join(f.Main.Argv(), " "))
 	for _, address := range append(slices.Clip(k.tokens), f.Main.Named[tool.Machine], f.Main.Named[tool.Server]) {
 		if host := lex.HostOf(address); host != "" {
@@ -80,11 +80,16 @@ func (k clues) name(c *tool.Call, subjects []string) bool {
 func (k clues) echoes(d deed) []string {
 	var found []string
 	for _, word := range d.words().all {
-		if len(word) > 2 && (k.words[word] || k.words[undoneBy(word)]) && !slices.Contains(k.typed, word) {
+		if len(word) > 2 && (k.words[word] || k.undone(word)) && !slices.Contains(k.typed, word) {
 			found = append(found, word)
 		}
 	}
 	return found
+}
+
+// undone reports whether the output tells of a state that the verb ends.
+func (k clues) undone(verb string) bool {
+	return slices.ContainsFunc(undoneBy(verb), func(state string) bool { return k.words[state] })
 }
 
 // callFor reports whether the error is of a subject that the call's tool is there to mend.
@@ -98,17 +103,6 @@ func (k clues) callFor(c *tool.Call) bool {
 		}
 	}
 	return false
-}
-
-// advise reports whether the output proposes the call.
-func (k clues) advise(c *tool.Call) bool {
-	switch {
-	case c.Verb != "":
-		return strings.Contains(k.output, c.Name+" "+c.Verb)
-	case len(c.Args) > 1:
-		return strings.Contains(k.output, strings.ToLower(c.Name+" "+c.Args[0].Text+" "+c.Args[1].Text))
-	}
-	return len(c.Args) == 1 && strings.Contains(k.output, strings.ToLower(c.Name+" "+c.Args[0].Text))
 }
 
 // isAbout reports whether the failed command was after that machine, under any of its names.

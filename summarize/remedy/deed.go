@@ -151,7 +151,8 @@ func (d deed) completes(earlier deed, f *step.Step) bool {
 		// Removing a named object of a cluster or an engine leaves nothing to remake.
 		return !first.HandlesManyThings() && (c.Family == f.Main.Family || c.Tool == first.Tool && c.Known()) || d.sharesSubject(earlier)
 	}
-	return earlier.altersMachine() && (strings.Contains(c.Verb, "reload") || c.Name == "ldconfig" || c.Verb == "restart" && (d.sharesSubject(earlier) || d.serves(f.Main)))
+	return earlier.altersMachine() && (c.Name == "ldconfig" || strings.Contains(c.Verb, "reload") && (len(c.Targets) == 0 || first.AsRoot()) ||
+		lex.ContainsAny(c.Verb, "reload", "restart") && (d.sharesSubject(earlier) || d.serves(f.Main)))
 }
 
 func (d deed) sharesSubject(other deed) bool {
@@ -182,15 +183,17 @@ func (d deed) aimsAtOneThing(f *step.Step) bool {
 // reachesFar reports whether the deed may cure an error that has none of its
 // words. A restart, an install or a removal touches only what it names, and
 // another special tool only its own affairs.
-func (d deed) reachesFar(f *step.Step) bool {
+func (d deed) reachesFar(f *step.Step, k clues) bool {
 	switch c := d.Acting(); {
+	case d.sameTool(f.Main) && !c.Known() && c.Verb != "" && c.Effect != tool.Start && c.Effect != tool.Choose && c.Effect != tool.Login:
+		return lex.HasAll(k.typed, d.words().subjects) // or it was about something else
 	case d.sameTool(f.Main):
 		return !c.HandlesManyThings() || c.Effect == tool.Start || !d.aimsAtOneThing(f)
 	case c.Effect == tool.Start:
 		return !lex.ContainsAny(c.Verb, "restart", "reload") && (c.Family != "docker" || !f.Main.Known() || f.Main.Effect == tool.Check) // something was down
 	case c.Effect == tool.Choose:
 		return d.mayServe(f)
-	case c.Tool.Mends != "", !c.Known() && !strings.Contains(c.Program.Text, "/") && c.Verb != "":
+	case c.Tool.Mends != "", !c.Known() && !strings.Contains(c.Program.Text, "/") && (c.Verb != "" || !c.AsRoot() && d.Inner == nil):
 		return false
 	case c.Effect == tool.Install, c.Effect == tool.Login, c.Effect == tool.Check:
 		return d.isPartOf(f.Main) && !d.aimsAtOneThing(f) || c.Effect == tool.Check
@@ -198,6 +201,39 @@ func (d deed) reachesFar(f *step.Step) bool {
 		return c.Effect == tool.Change && d.altersMachine() || lex.StartsAny(c.Target(0), "~/.", "/etc/", "/var/", "/run/")
 	}
 	return !d.aimsAtOneThing(f) && !d.HandlesManyThings()
+}
+
+// mindsItsOwn reports whether the deed was done with another tool that we do not
+// know, and neither gives access nor starts anything.
+func (d deed) mindsItsOwn(f *step.Step) bool {
+	return !d.Known() && d.Family != f.Main.Family && !strings.Contains(d.Program.Text, "/") && !d.AsRoot() && !d.Background &&
+		d.Effect != tool.Login && d.Effect != tool.Connect && d.Effect != tool.Start && d.Effect != tool.Install
+}
+
+// keepsCopy reports whether the deed saves something, as people do before they dare a fix.
+func (d deed) keepsCopy() bool {
+	c := d.Acting()
+	if c.Name == "cp" && len(c.Targets) > 1 {
+		return lex.EndsAny(c.Targets[len(c.Targets)-1], ".bak", ".orig", ".old", ".backup")
+	}
+	return c.Effect != tool.Remove && slices.ContainsFunc(lex.Alphanumerics(cmp.Or(c.Verb, c.Target(0))), func(word string) bool {
+		return cmdline.Among(word, "backup snapshot")
+	}) && !slices.Contains(c.Argv(), "restore") && !strings.Contains(c.Verb, "restore")
+}
+
+// remakes reports whether the deed brings back the very thing that the one before it took away.
+func (d deed) remakes(earlier deed) bool {
+	c, first := d.Acting(), earlier.Acting()
+	return first.Effect == tool.Remove && c.Effect > tool.Remove && c.Effect != tool.Publish && d.Named == earlier.Named &&
+		slices.ContainsFunc(c.Targets, func(name string) bool {
+			return slices.Contains(first.Targets, name) && !cmdline.Among(name, fault.InstanceNouns) && name == first.Targets[len(first.Targets)-1]
+		})
+}
+
+// overrides reports whether the deed makes the choice of an earlier one again.
+func (d deed) overrides(earlier deed) bool {
+	return d.Text == earlier.Text ||
+		d.Effect == tool.Choose && d.Verb != "" && d.Family == earlier.Family && d.Verb == earlier.Verb && len(d.Targets) == 1 && d.Verb != "config"
 }
 
 // sharesSubcommand reports whether the two use one part of a large tool, as "docker buildx" is.

@@ -57,10 +57,13 @@ func weigh(f *step.Step, d deed, k clues) evidence {
 	}
 	c, symptom := d.Acting(), f.Complaint.Symptom
 	sameTool, suited := d.sameTool(f.Main), d.suits(f)
-	advised := k.advise(d.Call) && (c.Effect != tool.Publish || sameTool)
+	advised := d.IsProposedIn(k.output) && (c.Effect != tool.Publish || sameTool)
 	named := k.name(c, d.words().subjects) && (suited || c.Effect == tool.Choose || symptom != fault.Bug && symptom != fault.LoggedOut && symptom != fault.Untrusted)
 	if c.Effect == tool.Remove && c.HandlesManyThings() && !suited && (symptom != fault.Transient || !sameTool) && !k.quote(c) {
 		named = named && slices.ContainsFunc(tellingWords(c.Verb), func(word string) bool { return slices.Contains(k.echoes(d), word) }) // or it only tidied away a namesake
+	}
+	if c.Effect == tool.Install && symptom >= fault.Busy && !suited {
+		named = named && k.quote(c) // software is not what was lacking
 	}
 	unsure := c.Effect == tool.Run && !d.Background // it may only have looked
 
@@ -81,10 +84,11 @@ func weigh(f *step.Step, d deed, k clues) evidence {
 	e.add(named && unsure || mentioned, forAMention, circumstantial)
 	e.add(!mentioned && sameTool && c.Verb != "" && k.tellOfKind(c), forAGlance, circumstantial)
 	e.add(mentioned && sameTool && !symptom.External(), 0, plausible)
+	e.add(sameTool && slices.ContainsFunc(tellingWords(c.Verb), k.undone), forItsKind, plausible)
 	e.add(d.serves(f.Main), forSameTool, circumstantial)
 	if e.points == forAChange {
 		// Nothing ties it to the error, so it must be of a kind that reaches beyond what it names.
-		if !suited && !d.oftenHelps(f) && !d.reachesFar(f) {
+		if !suited && !d.oftenHelps(f) && !d.reachesFar(f, k) || d.mindsItsOwn(f) {
 			return evidence{}
 		}
 		if d.aimsAtOneThing(f) && !d.installsLibrary() {
@@ -131,6 +135,10 @@ func (d deed) isChore(f *step.Step, k clues) bool {
 		return f.Main.Tool.Tag != d.Tool.Tag || d.Tool.Tag != "packages" && symptom != fault.Missing
 	case c.Labels():
 		return !lex.ContainsAny(k.output, "label", "annotat", "selector", "affinity", "podsecurity", " tag")
+	case d.keepsCopy():
+		return !lex.ContainsAny(k.output, "backup", "snapshot")
+	case c.Family == "git" && cmdline.Among(c.Verb, "add commit stash") && !c.Has("--amend"):
+		return !lex.ContainsAny(k.output, "commit ", "uncommitted", "stash", "local changes", "staged", "tracked", "unmerged", "conflict", "spec ", "dirty")
 	case c.Effect == tool.Publish:
 		return d.Family != f.Main.Family || symptom != fault.Stale && symptom != fault.Missing && symptom > fault.Vague ||
 			d.Family == "docker" && !lex.ContainsAny(k.output, "image", " tag")
@@ -157,10 +165,10 @@ func (d deed) needsPointingAt(f *step.Step) bool {
 		return symptom != fault.Exhausted && (c.Effect != tool.Permit || !strings.Contains(f.Complaint.Line, "permissions"))
 	case c.Family == "git" && cmdline.Among(c.Verb, "checkout switch"):
 		return symptom != fault.Stale
+	case symptom.External() && d.NeedsAccess() && d.Tool.Reach == f.Main.Tool.Reach && d.Inner == nil && (sameFamily && d.Tool.Anywhere || !d.suits(f)):
+		return true // it had the very access that was refused, so the trouble was over
 	case d.suits(f):
 		return false
-	case symptom.External() && d.NeedsAccess() && d.Tool.Reach == f.Main.Tool.Reach && d.Inner == nil:
-		return true // it had the very access that was refused, so the trouble was over
 	case c.Effect == tool.Login:
 		return !sameFamily && (symptom > fault.Vague || d.Tool.Reach == "" || !d.mayServe(f))
 	case c.Effect == tool.Choose && !sameFamily && !d.configures(f.Main):

@@ -100,7 +100,7 @@ func sameOperands(tried, c *tool.Call) bool {
 		})
 	}
 	// "git push" becomes "git push origin main", and a new flag brings its value.
-	return len(b) > len(a) && lex.HasAll(b, a) && (len(a) > 0 || tried.Verb != "" && tried.Effect != tool.Look || len(c.Args)-len(b) > len(tried.Args))
+	return len(b) > len(a) && lex.HasAll(b, a) && (len(a) > 0 || tried.Verb != "" && tried.Effect != tool.Look && tried.Effect != tool.Install || len(c.Args)-len(b) > len(tried.Args))
 }
 
 // otherManifest reports whether c gives kubectl another file than the one that

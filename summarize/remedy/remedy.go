@@ -44,8 +44,8 @@ func remedies(f *step.Step, deeds []deed) ([]deed, footing) {
 	var chosen []deed
 	for i, d := range deeds {
 		if i == best || accompanies(f, d, weights[i], deeds[best], weights[best]) ||
-			i < best && d.feeds(deeds[best], weights[i]) || i > best && d.completes(chosen[len(chosen)-1], f) {
-			chosen = append(slices.DeleteFunc(chosen, func(earlier deed) bool { return earlier.Text == d.Text }), d)
+			i < best && (d.feeds(deeds[best], weights[i]) || deeds[best].remakes(d)) || i > best && (d.completes(chosen[len(chosen)-1], f) || d.remakes(deeds[best])) {
+			chosen = append(slices.DeleteFunc(chosen, d.overrides), d)
 		}
 	}
 	return chosen[max(len(chosen)-longestFix, 0):], weights[best].footing
@@ -78,20 +78,20 @@ func accompanies(f *step.Step, d deed, weight evidence, best deed, bestWeight ev
 	case !c.Known() && c.Family == best.Acting().Family:
 		// Of a tool that we do not know, all that can be told is how close each step is to the error.
 		return !cmdline.Among(c.Verb, "update upgrade") && (weight.points >= bestWeight.points || d.step.Index > best.step.Index && (len(c.Targets) == 0 && c.Effect != tool.Run || d.continues(best)))
-	case c.Family == best.Acting().Family && sameProcedure(f, d, weight, best):
+	case c.Family == best.Acting().Family && sameProcedure(f, d, weight, best, bestWeight):
 		return true
 	case c.Effect == tool.Run && weight.footing < plausible:
 		return false
 	case weight.footing == plausible && c.Effect == tool.Install && c.Known() && c.Tool.Tag == f.Main.Tool.Tag && len(d.Targets) == 0:
 		return true // terraform init, npm install
 	case d.clearsCache():
-		return d.isPartOf(f.Main) && f.Complaint.Symptom != fault.Exhausted
+		return d.isPartOf(best.Acting()) && d.step.Index < best.step.Index && f.Complaint.Symptom != fault.Exhausted
 	}
 	return bestWeight.footing < evident && (c.Effect == tool.Edit || weight.points > forAChange && d.sharesSubject(best))
 }
 
 // sameProcedure tells another step of the fix from other work with the same tool.
-func sameProcedure(f *step.Step, d deed, weight evidence, best deed) bool {
+func sameProcedure(f *step.Step, d deed, weight evidence, best deed, bestWeight evidence) bool {
 	c, main := d.Acting(), best.Acting()
 	switch {
 	case weight.footing == evident && main.Effect == tool.Choose && c.Tool.Reach == "":
@@ -102,6 +102,8 @@ func sameProcedure(f *step.Step, d deed, weight evidence, best deed) bool {
 		return true // git fetch, git rebase
 	case c.Effect == tool.Publish:
 		return c.Has("--amend")
+	case len(c.Targets) == 0 && bestWeight.footing == evident && weight.footing < plausible:
+		return false // the error is explained without it
 	case len(c.Targets) == 0:
 		return c.Effect != tool.Login && (c.Tool.Reach == "" || len(d.words().subjects) == 0) // helm repo update
 	}

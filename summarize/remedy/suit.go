@@ -42,7 +42,7 @@ func (d deed) suits(f *step.Step) bool {
 		return fault.MissingProgram(f.Complaint.Line) != "" || d.Tool.Tag == f.Main.Tool.Tag && d.Tool.Tag != "python" ||
 			lex.ContainsAny(strings.ToLower(f.Complaint.Line), "module", "import", "package", "librar", "header", ".h:", ".so", "plugin", "executable", "link", "install")
 	case effect == tool.Install && (symptom == fault.Stale || len(d.Targets) == 0) && symptom != fault.Untrusted:
-		return (symptom == fault.Stale || symptom == fault.Missing) && (d.isPartOf(f.Main) || d.serves(f.Main) || d.Tool.Tag == "" || slices.ContainsFunc(d.Targets, lex.IsID)) // a version
+		return (symptom == fault.Stale || symptom == fault.Missing) && (d.isPartOf(f.Main) || d.serves(f.Main) || d.Tool.Tag == "" && d.Verb == "" || slices.ContainsFunc(d.Targets, lex.IsID)) // a version
 	case effect == tool.Permit && (symptom == fault.Unreachable || symptom == fault.LoggedOut):
 		return d.Tool.Reach != ""
 	case effect == tool.Remove && (symptom == fault.Busy || symptom == fault.Transient && strings.Contains(f.Complaint.Line, "lock")):
@@ -53,6 +53,8 @@ func (d deed) suits(f *step.Step) bool {
 		return d.Tool.Tag == "" && d.Known() && (d.Name != "rm" || lex.ContainsAny(d.Text, "lock", "lck", "pid", "sock")) ||
 			d.Tool.Tag != "" && (d.Tool.Tag == f.Main.Tool.Tag || d.Tool.Reach == f.Main.Tool.Reach) ||
 			d.Family == "docker" && !f.Main.Tool.Anywhere && lex.ContainsAny(f.Complaint.Line, "port", "ddress")
+	case effect == tool.Choose && strings.Contains(d.Verb, "config") && d.Named == tool.Place{} && !symptom.External():
+		return false // a tool has many settings, so only its name can speak for one
 	case effect == tool.Change && symptom == fault.Missing:
 		return lex.ContainsAny(strings.ToLower(d.Text), "migrat", "schema", "seed")
 	}
@@ -64,7 +66,7 @@ func (d deed) oftenHelps(f *step.Step) bool {
 	c, symptom := d.Acting(), f.Complaint.Symptom
 	return c.Effect == tool.Edit || d.Variable() != "" && d.mayServe(f) || d.installsLibrary() || d.clearsCache() && symptom != fault.Exhausted ||
 		c.Effect == tool.Install && len(c.Targets) == 0 && c.Tool.Tag != "packages" && symptom <= fault.Stale && d.isPartOf(f.Main) || // fetches what the project declares
-		symptom == fault.Unreachable && (c.Effect == tool.Change && d.Tool.Reach != "" || d.Background)
+		symptom == fault.Unreachable && (c.Effect == tool.Change && d.Tool.Reach != "" && d.Known() || d.Background)
 }
 
 // aimsAfar reports whether the step was after another machine.
@@ -87,6 +89,8 @@ func (d deed) mayServe(f *step.Step) bool {
 		return lex.ContainsAny(name, "path", "proxy", "token", "cert", "ssl", "key", "pass", "url", "host", "home", "dir", "opt") && f.Complaint.Symptom != fault.Exhausted ||
 			strings.HasPrefix(name, "aws") && lex.ContainsAny(about, "profile", "cluster") ||
 			d.configures(f.Main)
+	case d.Tool.Tag == "github":
+		return strings.Contains(about, "git") || strings.Contains(about, "ghcr")
 	case strings.HasPrefix(d.Name, "ssh"):
 		return lex.ContainsAny(about, "ssh", "publickey")
 	case d.Effect == tool.Login && f.Main.Tool.Tag == "python", d.Effect == tool.Login && f.Main.Family == "node":

@@ -15,6 +15,7 @@ import (
 const commonWords = "the not for and with from error failed fatal could cannot unable found such file directory command " +
 	"usr bin lib etc var tmp home local com org net http https www sudo run get set new all dev src app main test tests " +
 	"name named module package line use user default true false yes please does exist are was has been while when " +
+	"out too can you your will must may this that but any only into over after before there then than more some other " +
 	"yaml yml json txt log conf config install add origin master no to in is of on by or at as be it if an up ok id io ns py sh go js ts tf md rf"
 
 // kindWords say what sort of thing is meant, and not which.
@@ -77,17 +78,29 @@ func setOf(words []string) map[string]bool {
 	return set
 }
 
-// undoneBy returns the stem of the state that a verb ends: "lock" for "unlock".
-func undoneBy(verb string) string {
+// undoneBy returns the stems of the states that a verb ends: "lock" for "unlock".
+func undoneBy(verb string) []string {
 	switch verb {
 	case "detach":
-		return "attach"
-	case "enabl":
-		return "disabl"
-	case "resum":
-		return "suspend"
+		return []string{"attach"}
+	case "enabl", "activat":
+		return []string{"disabl", "inactiv"}
+	case "resum", "thaw", "unfreez":
+		return []string{"suspend", "paus", "frozen"}
 	}
-	return strings.TrimPrefix(verb, "un")
+	if state, ok := strings.CutPrefix(verb, "un"); ok {
+		return []string{state}
+	}
+	return nil
+}
+
+// compounds returns each two words of a line as one, as commands spell them: "safemode".
+func compounds(line string) []string {
+	words := lex.Alphanumerics(strings.ToLower(line))
+	for i := 1; i < len(words); i++ {
+		words[i-1] = lex.Stem(words[i-1] + words[i])
+	}
+	return words
 }
 
 // A vocabulary is the telling words of a deed, which is weighed for many failures.

@@ -191,7 +191,7 @@ func (c *Call) hasLetter(letter string) bool {
 // effectOfFlags is for the programs whose verb is spelt as a flag: --list, --enable.
 func (c *Call) effectOfFlags() Effect {
 	for _, arg := range c.Args {
-		if verb, ok := strings.CutPrefix(arg.Text, "--"); ok && cmdline.Among(verb, "list describe status show enable disable reload restart unlock repair install reset clear flush") {
+		if verb := strings.TrimLeft(arg.Text, "-"); verb != arg.Text && cmdline.Among(verb, "list ls describe status show report info enable disable reload restart unlock repair install reset clear flush") {
 			return everydayEffect(verb)
 		}
 	}

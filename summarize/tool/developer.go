@@ -103,7 +103,7 @@ var packageTools = []Tool{
 func refineGit(c *Call) {
 	switch {
 	case cmdline.Among(c.Verb, "branch remote tag") && len(c.Targets) == 0 && !c.Has("-u", "--set-upstream-to", "--unset-upstream", "-m", "-M"),
-		c.Verb == "config" && len(c.Targets) < 2 && !c.Has("--unset"), c.Has("--list"):
+		c.Verb == "config" && len(c.Targets) < 2 && !c.Has("--unset", "--unset-all", "--remove-section"), c.Has("--list"):
 		c.Effect = Look
 	case c.Verb == "" && len(c.Targets) > 0:
 		c.Verb, c.Targets = c.Targets[0], c.Targets[1:]

@@ -31,7 +31,7 @@ var systemTools = []Tool{
 		},
 	},
 	{
-		Names: "journalctl dmesg", Tag: "systemd", Anywhere: true, Usual: Look, Valued: "-n -p --since --until", Read: readLog,
+		Names: "journalctl dmesg", Tag: "systemd", Anywhere: true, Usual: Look, Valued: "-n -p --since --until", Mends: "disk, no space", Read: readLog,
 		Refine: func(c *Call) {
 			if c.Has("--vacuum-size", "--vacuum-time") {
 				c.Effect, c.Verb = Remove, "purge"
@@ -70,6 +70,7 @@ var systemTools = []Tool{
 	}},
 	{Names: "swapon swapoff", Anywhere: true, Usual: Change, Mends: "swap, memory", Refine: listsWith("--show", "-s")},
 	{Names: "modprobe insmod", Anywhere: true, Usual: Change, Mends: "kernel, module, /proc/sys, /dev/"},
+	{Names: "rmmod", Anywhere: true, Usual: Remove},
 	{Names: "ldconfig", Anywhere: true, Usual: Change, Mends: "shared librar, shared object", Refine: listsWith("-p")},
 	{Names: "locale-gen localedef", Anywhere: true, Usual: Change, Mends: "locale"},
 	{Names: "resize2fs growpart lvextend lvresize vgextend pvresize xfs_growfs logrotate", Anywhere: true, Usual: Change, Mends: "no space, disk"},

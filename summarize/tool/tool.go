@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"shellmem/internal/cmdline"
 	"shellmem/summarize/lex"
 )
 
@@ -109,6 +110,9 @@ func (t *Tool) classify(operands []string) (Effect, int) {
 		return cmp.Or(found, t.Usual), length
 	}
 	for i, operand := range operands[:min(len(operands), 4)] {
+		if i+1 < len(operands) && cmdline.Among(operand, verbalNouns) && cmdline.Among(operands[i+1], "list ls show status info get view describe history") {
+			return Look, i + 2
+		}
 		if e := everydayEffect(operand); e == Change && lex.ContainsAny(strings.Join(operands[:i+1], " "), "policy", "binding", "access", "permission", "firewall", "-rule", "assignment") {
 			return Permit, i + 1
 		} else if e != ByVerb {

@@ -89,5 +89,11 @@ func (c *Call) MayCure() bool {
 	return c.Effect.Changes() || c.Effect == Run && !c.Filter() || c.Effect == Check && lex.ContainsAny(c.Verb, "build", "compile")
 }
 
+// IsProposedIn reports whether an output, in lower case, spells out the call.
+func (c *Call) IsProposedIn(output string) bool {
+	opening := cmp.Or(c.Verb, strings.Join(c.Argv()[:min(len(c.Args), 2)], " "))
+	return opening != "" && strings.Contains(output, strings.ToLower(c.Name+" "+opening))
+}
+
 // Known reports whether the program has an entry.
 func (c *Call) Known() bool { return c.Tool != &unknownTool }

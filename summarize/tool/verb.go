@@ -58,6 +58,9 @@ var everydayVerbs = Verbs{
 		"merge rebuild reindex resize force promote failover switchover suspend pause rename replace",
 }
 
+// verbalNouns are verbs that also head a group of subcommands: "auth list", "migrate status".
+const verbalNouns = "auth sso build plan test deps tunnel proxy trust deploy migrate sync tag release restore import mount patch repair upgrade update"
+
 // everydayEffect judges "describe-instances", "db:migrate" and "restart" alike.
 func everydayEffect(operand string) Effect {
 	if len(operand) > 64 || strings.ContainsAny(operand, "/. =") {
@@ -69,6 +72,9 @@ func everydayEffect(operand string) Effect {
 				return Effect(e)
 			}
 		}
+	}
+	if lex.StartsAny(operand, "show", "list", "get") && !strings.HasPrefix(operand, "listen") { // showhold, listsnapshots
+		return Look
 	}
 	return ByVerb
 }
