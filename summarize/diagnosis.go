@@ -27,6 +27,7 @@ type Diagnosis struct {
 	supplied  []string
 	output    string
 	call      *tool.Call // nil if only the text is known
+	afar      bool       // the command was after another machine
 }
 
 // Diagnose finds the error of a command that failed.
@@ -40,7 +41,7 @@ func Diagnose(r *session.Record) Diagnosis {
 	}
 	return Diagnosis{
 		Line: s.Complaint.Brief(), Signature: s.Signature, Broad: s.BroadSignature(), Where: s.Where(), Named: s.Complaint.AboutAName(),
-		complaint: s.Complaint, supplied: s.Supplied(), output: r.Output, call: s.Main,
+		complaint: s.Complaint, supplied: s.Supplied(), output: r.Output, call: s.Main, afar: s.AimsAfar(),
 	}
 }
 
@@ -76,6 +77,9 @@ func (d Diagnosis) Repeats(problem, solution string) bool {
 	// A problem does not repeat the name with which its program opened the error.
 	line, spoke := strings.CutPrefix(d.Line, p.Program()+": ")
 	r.SameTool = spoke || d.isFrom(p.Program())
+	if line == p.Line && d.call != nil && d.call.Name == p.Program() && strings.HasPrefix(line, "… ") {
+		return true // what is left of a long error may say too little to be compared by its parts
+	}
 	var operands []string
 	if d.call != nil {
 		operands = slices.Concat(lex.Without(d.call.Argv(), strings.Fields(d.call.Verb)), d.supplied)
@@ -85,10 +89,13 @@ func (d Diagnosis) Repeats(problem, solution string) bool {
 		d.complaint.Heading != "" && then.Recurs(fault.Tell(d.complaint.Heading, operands), r)
 }
 
-// Refutes reports whether the rest of the output shows the failure to have
-// another cause than a learnt problem with the same line.
+// Refutes reports whether the rest of the output, or the machine that it was after,
+// shows the failure to have another cause than a learnt problem with the same line.
 func (d Diagnosis) Refutes(problem string) bool {
 	p := remedy.ReadProblem(problem)
+	if p.IsLocal() {
+		return d.afar
+	}
 	// Another program has other things to say around the same cause.
 	return p.Detail != "" && (d.call == nil || d.isFrom(p.Program())) && d.complaint.IsAmbiguous() &&
 		fault.Contradicts(problem, p.Detail, d.edges(), d.complaint.Detail(d.output))

@@ -77,14 +77,21 @@ func WhyText(h *home.Home, library *records.Library, text string, only *project.
 }
 
 // recalled returns the entries that have all of a few words. More than that is
-// pasted output, which must be the same error.
+// pasted, and must stand in the entry as it is.
 func (x *index) recalled(q *query) []*Entry {
 	const typedWords = 5
-	if text := q.record.Output; len(q.line) == 0 || len(strings.Fields(text)) > typedWords || strings.ContainsAny(text, ":\n") {
+	text := strings.ToLower(strings.TrimSpace(q.record.Output))
+	pasted := len(strings.Fields(text)) > typedWords || strings.ContainsAny(q.record.Output, ":\n")
+	if len(q.line) == 0 || pasted && len(q.line) < 3 || strings.Contains(text, "\n") {
 		return nil
 	}
 	present := newWordSet(slices.Values(q.line))
-	return x.foremost(q, func(k *key) bool { return present.count(k) >= len(q.line) }, func(e *Entry) bool { return lex.HasAll(problemWords(e.Problem), q.line) })
+	return x.foremost(q, func(k *key) bool { return present.count(k) >= len(q.line) }, func(e *Entry) bool {
+		if pasted {
+			return strings.Contains(strings.ToLower(e.Problem), text)
+		}
+		return lex.HasAll(problemWords(e.Problem), q.line)
+	})
 }
 
 // tell finds the commands from the best match's failure to its success.

@@ -55,6 +55,10 @@ func (t Telling) Recurs(now Telling, r Remedy) bool {
 	if a, b := t.causes[0], now.causes[0]; slices.Equal(a.words, b.words) && len(a.words) > 2 && a.uncommon > 1 && t.Symptom <= Stale && !t.AboutAName() && t.Symptom != Bug && SymptomOf(lastLink(t.Line)) != Vague {
 		return true
 	}
+	// One program that cannot reach one address has one trouble, whatever it was asked.
+	if address := addressIn(t.Line); t.Symptom == Unreachable && r.SameTool && address != "" && address == addressIn(now.Line) && lastLink(t.Line) == lastLink(now.Line) {
+		return true
+	}
 	last := min(len(t.causes), len(now.causes)) - 1
 	// One program wraps one cause in whatever it was doing.
 	if r.SameTool && t.Symptom != Denied && t.Symptom != Bug && !t.causes[len(t.causes)-1].named && !now.causes[len(now.causes)-1].named {
@@ -64,7 +68,7 @@ func (t Telling) Recurs(now Telling, r Remedy) bool {
 			}
 		}
 	}
-	if t.varies(now, t.causes[len(t.causes)-1], now.causes[len(now.causes)-1], r) {
+	if a, b := t.causes[len(t.causes)-1], now.causes[len(now.causes)-1]; t.varies(now, a, b, r) || !t.AboutAName() && (a.extends(b) || b.extends(a)) {
 		return true
 	}
 	r.AnyTool = false // the end of a chain says too little to be trusted in a text alone
@@ -74,6 +78,16 @@ func (t Telling) Recurs(now Telling, r Remedy) bool {
 // opensWithActivity reports whether what k adds to a shorter cause is such as "listing members".
 func (k cause) opensWithActivity(shorter cause) bool {
 	return slices.ContainsFunc(k.words[:len(k.words)-len(shorter.words)], func(word string) bool { return strings.HasSuffix(word, "ing") })
+}
+
+// extends reports whether k only adds a few words to a long cause, as happens
+// between the versions and callers of a library.
+func (k cause) extends(other cause) bool {
+	const leastShared, sharedPerExtra = 6, 5
+	extra := lex.Without(k.words, other.words)
+	shared := len(k.words) - len(extra)
+	return lex.HasAll(k.words, other.words) && other.uncommon >= telling-1 && shared >= max(leastShared, 2*len(extra)) && uncommon(extra)*sharedPerExtra <= shared &&
+		!slices.ContainsFunc(extra, isDecisive) && !slices.ContainsFunc(extra, isHost)
 }
 
 func (t Telling) varies(now Telling, a, b cause, r Remedy) bool {
@@ -154,7 +168,7 @@ func isHost(word string) bool { return lex.IsHostname(strings.ReplaceAll(word, "
 
 // wasTyped reports whether the command gave the word, or the most of it.
 func (t Telling) wasTyped(word string) bool {
-	parts := stems(lex.Alphanumerics(word))
+	parts := stems(lex.Alphanumerics(strings.TrimSuffix(word, ".service")))
 	return 2*len(lex.Without(parts, t.typed)) < len(parts)
 }
 

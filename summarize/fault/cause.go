@@ -150,7 +150,7 @@ func (c Complaint) isIncidental(before, word, after string) bool {
 		before == "to" && c.Symptom == Missing && after == "" || // the value that something should have
 		before == "at" && after == "line" || // which script did
 		before == "→" || after == "→" || // git's "main -> main"
-		cmdline.Among(word, "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun utc gmt ms") ||
+		cmdline.Among(word, "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun utc gmt ms am pm") ||
 		cmdline.Among(before, "in from at under on") && lex.StartsAny(word, "/", "~/") // where it was looked for
 }
 

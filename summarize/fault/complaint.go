@@ -33,8 +33,8 @@ type Complaint struct {
 	Line     string
 	Score    int
 	Symptom  Symptom
-	Labelled bool // the program itself called it an error
-	Heading string // the line alone, if a cause that was listed under it has been added
+	Labelled bool   // the program itself called it an error
+	Heading  string // the line alone, if a cause that was listed under it has been added
 }
 
 // Find returns the line that best states why a command failed. Among

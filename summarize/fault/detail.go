@@ -17,9 +17,11 @@ func (c Complaint) Detail(output string) string {
 	const width = 120
 	said, ambiguous := plainWords(c.Line), c.IsAmbiguous()
 	var best Complaint
-	for _, raw := range lex.Edges(output, 12, 24) {
+	lines := lex.Edges(output, 12, 24)
+	for i, raw := range lines {
 		raw = strings.TrimPrefix(session.Prefix(raw, longestError), "# ") // as a trail keeps it
-		if !Suspect(raw) && !isSentence(raw) {
+		elaborates := i > 0 && strings.HasPrefix(raw, " ") && strings.HasSuffix(lines[i-1], c.Line) && strings.Count(strings.TrimSpace(raw), " ") >= telling
+		if !Suspect(raw) && !isSentence(raw) && !elaborates {
 			continue
 		}
 		other := Judge(raw)
@@ -44,9 +46,17 @@ func (c Complaint) IsAmbiguous() bool {
 // causes: each has a detail that the other lacks. A detail that only one has
 // proves nothing, since programs say more or less by their version and flags.
 func Contradicts(then, thenDetail, now, nowDetail string) bool {
-	gone := lex.Without(plainWords(lastLink(thenDetail)), stems(lex.Alphanumerics(strings.ToLower(now))))
-	come := lex.Without(plainWords(lastLink(nowDetail)), stems(lex.Alphanumerics(strings.ToLower(then))))
+	gone := lex.Without(gist(thenDetail), stems(lex.Alphanumerics(strings.ToLower(now))))
+	come := lex.Without(gist(nowDetail), stems(lex.Alphanumerics(strings.ToLower(then))))
 	return len(gone) > 0 && len(come) > 0 && len(gone)+len(come) > 2
+}
+
+// gist is the plain words of a detail's cause, without what wraps it.
+func gist(detail string) []string {
+	if words := plainWords(lastLink(detail)); len(words) > 1 {
+		return words
+	}
+	return plainWords(detail)
 }
 
 // lastLink returns the end of an error's chain, where its cause stands.

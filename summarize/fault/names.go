@@ -95,6 +95,16 @@ func hostsIn(line string) []string {
 	return hosts
 }
 
+// addressIn returns the first "host:port" of a line, or "".
+func addressIn(line string) string {
+	for _, token := range lex.Tokens(line) {
+		if host, port, _ := strings.Cut(token, ":"); lex.IsNumber(port) && (lex.IsAddress(host) || lex.IsHostname(host) || host == "localhost") {
+			return token
+		}
+	}
+	return ""
+}
+
 // InstanceNouns are followed by the name of one thing among many of its kind.
 // The same trouble with another such thing is the same error.
 const InstanceNouns = "pod pods node nodes container containers deployment deployments deployment.apps deployments.apps " +

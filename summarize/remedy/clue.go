@@ -97,6 +97,9 @@ func (k clues) callFor(c *tool.Call) bool {
 	if lex.StartsAny(c.Variable(), "lc_", "lang") {
 		return lex.ContainsAny(k.output, "locale", "codec", "encoding")
 	}
+	if c.Effect == tool.Login && slices.Contains(k.typed, lex.Stem(c.Name)) && strings.Contains(k.output, "authenticat") {
+		return true
+	}
 	for subject := range lex.Items(c.Tool.Mends) {
 		if strings.Contains(k.output, subject) {
 			return true

@@ -86,7 +86,7 @@ func correction(f *step.Step, c *tool.Call) bool {
 			f.Main.Family == "kubectl" && lex.IsID(word) || f.Main.Family == "docker" && word == "-d"
 	})
 	switch symptom := f.Complaint.Symptom; {
-	case symptom == fault.Bug, fault.MissingProgram(f.Complaint.Line) != "" && c.Name == f.Main.Name && len(c.Wrappers) < len(f.Main.Wrappers), symptom == fault.Transient && len(added) > 0 && !strings.Contains(strings.ToLower(strings.Join(added, " ")), "time"):
+	case symptom == fault.Bug, fault.MissingProgram(f.Complaint.Line) != "" && c.Name == f.Main.Name && len(c.Wrappers) < len(f.Main.Wrappers), symptom == fault.Transient && !answersDelay(f, added):
 		return false
 	case len(added) == 0:
 		return false
@@ -97,6 +97,25 @@ func correction(f *step.Step, c *tool.Call) bool {
 		return false
 	}
 	return len(added) <= longestCorrection
+}
+
+// answersDelay reports whether the words added to a command could have to do with
+// an error that may as well have passed by itself.
+func answersDelay(f *step.Step, added []string) bool {
+	said := tellingWords(f.Complaint.Line)
+	return slices.ContainsFunc(added, func(word string) bool {
+		option, _, _ := strings.Cut(word, "=")
+		parts := tellingWords(option)
+		return strings.Contains(strings.ToLower(word), "time") || strings.HasPrefix(word, "--") && len(parts) > 0 && lex.HasAll(said, parts)
+	})
+}
+
+// addsOptions reports whether c is the failed call with more options. Of a program
+// that we do not know, their values cannot be told from its verb and operands.
+func addsOptions(tried, c *tool.Call) bool {
+	added := lex.Without(c.Argv(), tried.Argv())
+	return c.Effect == tried.Effect && len(tried.Args) > 0 && len(added) > 0 && lex.HasAll(c.Argv(), tried.Argv()) && strings.HasPrefix(added[0], "-") &&
+		strings.HasSuffix(c.Verb, tried.Verb[strings.LastIndexByte(tried.Verb, ' ')+1:])
 }
 
 // heedsAdvice reports whether c adds to the failed call an option that the error spoke of.

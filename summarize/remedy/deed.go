@@ -81,6 +81,9 @@ func (d deed) feeds(next deed, weight evidence) bool {
 		adjoins := d.step.Index+1 >= next.step.Index
 		return d.Acting().Effect == tool.Edit && (adjoins || d.sharesSubject(next)) || d.Acting().Effect == tool.Install && adjoins && weight.footing > irrelevant
 	}
+	if strings.Contains(next.Acting().Tool.Mends, "no space") && d.Tool.Reach != "" {
+		return slices.ContainsFunc(d.Argv(), func(arg string) bool { return strings.Contains(arg, "size") }) // a larger disk to grow into
+	}
 	if d.refreshesIndex() {
 		return next.Family == d.Family && next.Effect != tool.Remove
 	}
@@ -151,7 +154,8 @@ func (d deed) completes(earlier deed, f *step.Step) bool {
 		// Removing a named object of a cluster or an engine leaves nothing to remake.
 		return !first.HandlesManyThings() && (c.Family == f.Main.Family || c.Tool == first.Tool && c.Known()) || d.sharesSubject(earlier)
 	}
-	return earlier.altersMachine() && (c.Name == "ldconfig" || strings.Contains(c.Verb, "reload") && (len(c.Targets) == 0 || first.AsRoot()) ||
+	rereads := cmdline.Among(c.Name, "ldconfig newgrp") || c.Has("--reload") || cmdline.Among(c.Name, "source .") && slices.Contains(first.Files, c.Target(0))
+	return earlier.altersMachine() && (rereads || strings.Contains(c.Verb, "reload") && (len(c.Targets) == 0 || first.AsRoot()) ||
 		lex.ContainsAny(c.Verb, "reload", "restart") && (d.sharesSubject(earlier) || d.serves(f.Main)))
 }
 
@@ -188,7 +192,7 @@ func (d deed) reachesFar(f *step.Step, k clues) bool {
 	case d.sameTool(f.Main) && !c.Known() && c.Verb != "" && c.Effect != tool.Start && c.Effect != tool.Choose && c.Effect != tool.Login:
 		return lex.HasAll(k.typed, d.words().subjects) // or it was about something else
 	case d.sameTool(f.Main):
-		return !c.HandlesManyThings() || c.Effect == tool.Start || !d.aimsAtOneThing(f)
+		return !c.HandlesManyThings() || c.Effect == tool.Start && f.Complaint.Symptom == fault.Transient || !d.aimsAtOneThing(f)
 	case c.Effect == tool.Start:
 		return !lex.ContainsAny(c.Verb, "restart", "reload") && (c.Family != "docker" || !f.Main.Known() || f.Main.Effect == tool.Check) // something was down
 	case c.Effect == tool.Choose:

@@ -58,7 +58,7 @@ func weigh(f *step.Step, d deed, k clues) evidence {
 	c, symptom := d.Acting(), f.Complaint.Symptom
 	sameTool, suited := d.sameTool(f.Main), d.suits(f)
 	advised := d.IsProposedIn(k.output) && (c.Effect != tool.Publish || sameTool)
-	named := k.name(c, d.words().subjects) && (suited || c.Effect == tool.Choose || symptom != fault.Bug && symptom != fault.LoggedOut && symptom != fault.Untrusted)
+	named := k.name(c, d.words().subjects) && (suited || c.Effect == tool.Choose || symptom == fault.LoggedOut && d.clearsCache() || symptom != fault.Bug && symptom != fault.LoggedOut && symptom != fault.Untrusted)
 	if c.Effect == tool.Remove && c.HandlesManyThings() && !suited && (symptom != fault.Transient || !sameTool) && !k.quote(c) {
 		named = named && slices.ContainsFunc(tellingWords(c.Verb), func(word string) bool { return slices.Contains(k.echoes(d), word) }) // or it only tidied away a namesake
 	}

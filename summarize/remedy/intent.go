@@ -60,7 +60,7 @@ func relate(f, later *step.Step, c *tool.Call) relation {
 		return unrelated
 	}
 	switch {
-	case c.Verb == tried.Verb && sameOperands(tried, c) && !otherManifest(f, c):
+	case c.Verb == tried.Verb && sameOperands(tried, c) && !otherManifest(f, c), near && c.Verb != tried.Verb && addsOptions(tried, c):
 		if !c.Known() && c.Effect != tried.Effect && c.Effect.Changes() {
 			return unrelated // its verb is a flag: "agent --enable" after "agent --test"
 		}

@@ -20,8 +20,14 @@ type Problem struct {
 
 const beforeDetail = " — "
 
+// onThisMachine is the detail of a service that was down here. Its error is that of any other.
+const onThisMachine = "on this machine"
+
 func problemOf(f *step.Step) Problem {
 	p := Problem{Label: f.Main.Label(), Line: f.Complaint.Brief(), Detail: f.Complaint.Detail(f.Output)}
+	if symptom := f.Complaint.Symptom; (symptom == fault.Unreachable || symptom == fault.Transient) && !f.AimsAfar() && lex.ContainsAny(f.Text+f.Complaint.Line, "localhost", "127.0.0.1") {
+		p.Detail = onThisMachine
+	}
 	if rest, ok := strings.CutPrefix(p.Line, p.Label+": "); ok {
 		p.Line = rest
 	} else if fault.MissingProgram(f.Complaint.Line) != "" {
@@ -42,6 +48,9 @@ func ReadProblem(text string) (p Problem) {
 func (p Problem) String() string {
 	return p.Label + ": " + lex.Joined(beforeDetail, p.Line, p.Detail)
 }
+
+// IsLocal reports whether the trouble was with a service of the machine that met it.
+func (p Problem) IsLocal() bool { return p.Detail == onThisMachine }
 
 // Program is the name of what failed.
 func (p Problem) Program() string {

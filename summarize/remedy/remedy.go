@@ -75,6 +75,8 @@ func accompanies(f *step.Step, d deed, weight evidence, best deed, bestWeight ev
 		return true
 	case weight.footing == evident && len(lex.Without(weight.echoes, bestWeight.echoes)) > 0:
 		return true // it answers another part of the error
+	case weight.footing == evident && c.Tool == best.Acting().Tool && c.Tool.Mends != "" && c.Name != best.Acting().Name:
+		return true // growpart, resize2fs
 	case !c.Known() && c.Family == best.Acting().Family:
 		// Of a tool that we do not know, all that can be told is how close each step is to the error.
 		return !cmdline.Among(c.Verb, "update upgrade") && (weight.points >= bestWeight.points || d.step.Index > best.step.Index && (len(c.Targets) == 0 && c.Effect != tool.Run || d.continues(best)))

@@ -29,10 +29,10 @@ func (d deed) suits(f *step.Step) bool {
 	switch {
 	case effect == tool.Start && (symptom == fault.Unreachable || symptom == fault.Transient && f.Main.Tool.Tag == "http"):
 		// A service of this machine does nothing for one that is elsewhere, unless it is the way there.
-		return !aimsAfar(f) || d.Inner != nil || !cmdline.Among(d.Tool.Tag, "docker systemd packages") ||
+		return !f.AimsAfar() || d.Inner != nil || !cmdline.Among(d.Tool.Tag, "docker systemd packages") ||
 			lex.ContainsAny(strings.ToLower(d.Text), "vpn", "network", "resolv", "dns", "proxy", "tunnel", "wg", "tailscale", "ipsec")
 	case symptom == fault.Transient && f.Main.Tool.Tag == "http":
-		return d.altersMachine() && !d.HandlesManyThings() && !aimsAfar(f)
+		return d.altersMachine() && !d.HandlesManyThings() && !f.AimsAfar()
 	case effect == tool.Login && strings.Contains(f.Complaint.Line, "rate limit"):
 		return d.Family == f.Main.Family // strangers get less
 	case effect == tool.Install && symptom == fault.Missing && len(d.Targets) > 0:
@@ -45,14 +45,14 @@ func (d deed) suits(f *step.Step) bool {
 		return (symptom == fault.Stale || symptom == fault.Missing) && (d.isPartOf(f.Main) || d.serves(f.Main) || d.Tool.Tag == "" && d.Verb == "" || slices.ContainsFunc(d.Targets, lex.IsID)) // a version
 	case effect == tool.Permit && (symptom == fault.Unreachable || symptom == fault.LoggedOut):
 		return d.Tool.Reach != ""
-	case effect == tool.Remove && (symptom == fault.Busy || symptom == fault.Transient && strings.Contains(f.Complaint.Line, "lock")):
+	case effect == tool.Remove && (symptom == fault.Busy || symptom == fault.Transient && lex.ContainsAny(f.Complaint.Line, "lock", "in use")):
 		// A container may hold a port, but one system's objects hold nothing of another's.
 		if d.Family == f.Main.Family {
 			return d.sameTool(f.Main)
 		}
 		return d.Tool.Tag == "" && d.Known() && (d.Name != "rm" || lex.ContainsAny(d.Text, "lock", "lck", "pid", "sock")) ||
 			d.Tool.Tag != "" && (d.Tool.Tag == f.Main.Tool.Tag || d.Tool.Reach == f.Main.Tool.Reach) ||
-			d.Family == "docker" && !f.Main.Tool.Anywhere && lex.ContainsAny(f.Complaint.Line, "port", "ddress")
+			cmdline.Among(d.Tool.Tag, "docker systemd") && !f.Main.HandlesManyThings() && lex.ContainsAny(f.Complaint.Line, "port", "ddress")
 	case effect == tool.Choose && strings.Contains(d.Verb, "config") && d.Named == tool.Place{} && !symptom.External():
 		return false // a tool has many settings, so only its name can speak for one
 	case effect == tool.Change && symptom == fault.Missing:
@@ -67,14 +67,6 @@ func (d deed) oftenHelps(f *step.Step) bool {
 	return c.Effect == tool.Edit || d.Variable() != "" && d.mayServe(f) || d.installsLibrary() || d.clearsCache() && symptom != fault.Exhausted ||
 		c.Effect == tool.Install && len(c.Targets) == 0 && c.Tool.Tag != "packages" && symptom <= fault.Stale && d.isPartOf(f.Main) || // fetches what the project declares
 		symptom == fault.Unreachable && (c.Effect == tool.Change && d.Tool.Reach != "" && d.Known() || d.Background)
-}
-
-// aimsAfar reports whether the step was after another machine.
-func aimsAfar(s *step.Step) bool {
-	return slices.ContainsFunc(append(s.Main.Argv(), lex.Tokens(s.Complaint.Line)...), func(arg string) bool {
-		host := lex.HostOf(arg)
-		return lex.IsHostname(host) && !strings.Contains(arg, "local") || lex.IsAddress(host) && lex.IsGenerated(host)
-	}) || s.Main.Named[tool.Machine] != "" && !lex.ContainsAny(s.Main.Named[tool.Machine], "localhost", "127.0.0.1")
 }
 
 // mayServe reports whether a login or a setting could bear on the failed tool:

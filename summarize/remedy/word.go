@@ -39,8 +39,8 @@ func subjectsOf(c *tool.Call) []string {
 	for _, arg := range c.Argv() {
 		if _, value, assigns := strings.Cut(arg, "="); assigns && c.Variable() != "" {
 			parts = append(parts, value)
-		} else if cmdline.Among(c.Name, fileShufflers) && !lex.StartsAny(arg, "/", "~") {
-			parts = append(parts, path.Base(arg)) // a project's folders are in all of its errors
+		} else if cmdline.Among(c.Name, fileShufflers) && !lex.StartsAny(arg, "/", "~") || !c.Known() && path.IsAbs(arg) || lex.StartsAny(arg, "s3://", "gs://") {
+			parts = append(parts, path.Base(arg)) // the folders are in all of a project's or a tool's errors
 		} else if !slices.Contains(c.Named[:], arg) || slices.Contains(c.Targets, arg) {
 			parts = append(parts, arg)
 		}

@@ -99,6 +99,14 @@ func (s *Step) Supplied() []string {
 	return slices.Concat(s.Main.Targets, s.Place[:], []string{s.Context[session.GitBranch]})
 }
 
+// AimsAfar reports whether the step was after another machine.
+func (s *Step) AimsAfar() bool {
+	return slices.ContainsFunc(append(s.Main.Argv(), lex.Tokens(s.Complaint.Line)...), func(arg string) bool {
+		host := lex.HostOf(arg)
+		return lex.IsHostname(host) && !strings.Contains(arg, "local") || lex.IsAddress(host) && lex.IsGenerated(host)
+	}) || s.Main.Named[tool.Machine] != "" && !lex.ContainsAny(s.Main.Named[tool.Machine], "localhost", "127.0.0.1")
+}
+
 // Shown is the command line as a summary quotes it.
 func (s *Step) Shown() string {
 	text := strings.ReplaceAll(s.Text, "\\\n", " ")
