@@ -71,7 +71,7 @@ func TestAVariantIsKnownIfItsFixStillHolds(t *testing.T) {
 		"du /mnt/a => 1 du: cannot access '/mnt/a': Stale file handle", "sudo umount -l /mnt/a", "sudo mount /mnt/a", "du /mnt/a",
 		cancelled("lock"), "psql -c 'select pg_terminate_backend(4021)'", "psql -c vacuum"))
 	u.wantFixes(map[string]string{
-		network("backbone"): "docker network create <NETWORK>",
+		network("backbone"): "docker network create <NAME>",
 		"cp x /net/b => 1 cp: cannot stat '/net/b': Stale file handle": "sudo umount -l <PATH> && sudo mount <PATH>",
 		cancelled("lock"): "pg_terminate_backend", cancelled("statement"): "",
 	})

@@ -29,6 +29,9 @@ func (c Complaint) Detail(output string) string {
 		if other.Line = withoutAdvice(MessageIn(other.Line)); other.Score == ScoreWrapUp || other.Score == 0 && (isAside(lower) || isWrapUp(lower) || isBoilerplate(lower)) || isAdvice(lower) || strings.HasPrefix(lower, "traceback") {
 			continue
 		}
+		if lex.StartsAny(strings.ToLower(lastLink(other.Line)), "failed to ", "unable to ") && other.Symptom <= Vague {
+			continue // it only names another thing that could not be done
+		}
 		restates := other.Symptom == c.Symptom && c.Symptom > Vague && !strings.Contains(other.Line, lastLink(c.Line))
 		if (ambiguous || restates) && (best.Line == "" || other.Score > best.Score) && len(lex.Without(plainWords(other.Line), said)) >= 2 {
 			best = other

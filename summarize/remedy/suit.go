@@ -78,6 +78,9 @@ func (d deed) mayServe(f *step.Step) bool {
 	about := strings.ToLower(f.Complaint.Line + " " + f.Main.Name + " " + f.Main.Tool.Tag + " " + f.Main.Tool.Reach)
 	switch name := d.Variable(); {
 	case name != "":
+		if owner, _, _ := strings.Cut(name, "_"); len(owner) > 2 && slices.Contains(lex.Tokens(about), owner) && tool.Named(owner) != nil {
+			return true // it is of a program that the failed one runs
+		}
 		return lex.ContainsAny(name, "path", "proxy", "token", "cert", "ssl", "key", "pass", "url", "host", "home", "dir", "opt") && f.Complaint.Symptom != fault.Exhausted ||
 			strings.HasPrefix(name, "aws") && lex.ContainsAny(about, "profile", "cluster") ||
 			d.configures(f.Main)
