@@ -66,9 +66,9 @@ type patcher struct {
 // sift leaves a slot for each block that keeps an entry. They leave no gaps.
 func (p *patcher) sift(suspects []string, biggest []byte) {
 	b := &p.it.file.blocks
-	for n := 0; n < len(b.sound) && !p.hopeless; n++ {
+	for n := 0; n < b.count && !p.hopeless; n++ {
 		at, last := b.place(n), biggest
-		if n+1 < len(b.sound) {
+		if n+1 < b.count {
 			next := b.place(n + 1)
 			last = next.KeyBytes()
 		}

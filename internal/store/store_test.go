@@ -174,11 +174,11 @@ func TestSummariesAreReplacedAndListed(t *testing.T) {
 		} {
 			must(t, w.PutSummary(s))
 		}
-		for q, want := range map[Query]string{
+		for q, want := range map[*Query]string{
 			{}: "[b aq ap]", {Project: "p", Backward: true}: "[ap b]", {Session: "a"}: "[aq ap]", {Since: at(3), Until: at(4), Backward: true}: "[aq]",
 		} {
 			var titles []string
-			for _, s := range collect(t, w.Summaries(q)) {
+			for _, s := range collect(t, w.Summaries(*q)) {
 				titles = append(titles, s.Title)
 			}
 			if got := fmt.Sprint(titles); got != want {
