@@ -32,6 +32,9 @@ func Refresh(h *home.Home) error {
 	return x.save()
 }
 
+// Watch has the home's watcher check the index now, so that the first look-up need not.
+func Watch(h *home.Home) { digest.Open(indexFile(h), indexVersion, h.Watcher).Close() }
+
 // openIndex returns the entries as the Markdown has them now.
 func openIndex(h *home.Home) *index {
 	book := memory.Open(h, nil) // runbook rows are read by path, which needs no registry
@@ -85,12 +88,12 @@ func (x *index) keys(only *project.Project) iter.Seq2[*segment, *key] {
 	}
 }
 
-// written is the part of the index that has all the entries that a person wrote.
-func (x *index) written() *index {
+// part is the index with only some of its segments.
+func (x *index) part(wanted func(*segment) bool) *index {
 	part := new(index)
-	for _, s := range x.segments {
-		if s.written {
-			part.segments = append(part.segments, s)
+	for i := range x.segments {
+		if wanted(&x.segments[i]) {
+			part.segments = append(part.segments, x.segments[i])
 		}
 	}
 	return part

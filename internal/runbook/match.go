@@ -20,6 +20,7 @@ type query struct {
 	summarize.Diagnosis
 	record  *session.Record
 	only    *project.Project // nil for every project
+	asked   bool             // it is a text that someone gave, not a command's output
 	most    int              // entries that are wanted
 	output  string           // its two ends, in lower case
 	line    []string         // the words of the error line
@@ -107,7 +108,7 @@ func (set *wordSet) count(k *key) (hits int) {
 // error, and those in which a person describes it.
 func (x *index) matching(q *query) []*Entry {
 	if q.Signature == "" {
-		return nil
+		return x.recalled(q)
 	}
 	signature, broad := signatureNumber(q.Signature), signatureNumber(cmp.Or(q.Broad, q.Signature))
 	var aliases []uint64
@@ -128,7 +129,7 @@ func (x *index) matching(q *query) []*Entry {
 		return 0
 	}
 	var graded [shareGrades]int
-	for _, k := range x.written().keys(nil) {
+	for _, k := range x.part(func(s *segment) bool { return s.written }).keys(nil) {
 		graded[shares(k)]++
 	}
 	least, count := shareGrades-1, graded[shareGrades-1]
@@ -140,10 +141,13 @@ func (x *index) matching(q *query) []*Entry {
 		return k.signature == signature || k.signature == broad || slices.Contains(aliases, k.signature) || slices.Contains(aliases, k.bare) ||
 			k.bare == signature && q.record.Command == "" || shares(k) >= least
 	}, func(e *Entry) bool { return e.Signature != "" || q.describedBy(e.Problem) })
-	if len(found) > 0 {
-		return found
+	if len(found) == 0 {
+		found = x.recalled(q)
 	}
-	return x.alike(q)
+	if len(found) == 0 {
+		found = x.alike(q)
+	}
+	return found
 }
 
 // alike returns the entries learnt from a variant of the error. It compares their
@@ -151,25 +155,35 @@ func (x *index) matching(q *query) []*Entry {
 func (x *index) alike(q *query) []*Entry {
 	const leastWords, mostRead = 2, 12
 	present := newWordSet(slices.Values(q.line))
-	// Many entries have one error, and one of each will do.
+	// Many entries have one error, and the latest of each will do.
 	type candidate struct {
 		bare   uint64
 		shared int
+		age    uint32
+		in     *segment
 	}
 	var closest []candidate
-	for _, k := range x.keys(q.only) {
-		c := candidate{k.bare, present.count(k)}
-		if k.signature != 0 && c.shared >= max(leastWords, len(q.line)/3) && (len(closest) < mostRead || c.shared > closest[mostRead-1].shared) &&
-			!slices.ContainsFunc(closest, func(known candidate) bool { return known.bare == c.bare }) {
+	for s, k := range x.keys(q.only) {
+		c := candidate{k.bare, present.count(k), k.age, s}
+		if k.signature == 0 || c.shared < max(leastWords, len(q.line)/3) {
+			continue
+		}
+		if i := slices.IndexFunc(closest, func(known candidate) bool { return known.bare == c.bare }); i >= 0 {
+			if c.shared == closest[i].shared && c.age < closest[i].age {
+				closest[i] = c
+			}
+		} else if len(closest) < mostRead || c.shared > closest[mostRead-1].shared {
 			at, _ := slices.BinarySearchFunc(closest, c, func(a, b candidate) int { return b.shared - a.shared })
 			closest = slices.Insert(closest, at, c)[:min(len(closest)+1, mostRead)]
 		}
 	}
-	if len(closest) == 0 {
-		return nil
-	}
-	return x.foremost(q, func(k *key) bool {
-		i := slices.IndexFunc(closest, func(c candidate) bool { return c.bare == k.bare && k.signature != 0 && c.shared == present.count(k) })
+	holders := x.part(func(s *segment) bool {
+		return slices.ContainsFunc(closest, func(c candidate) bool { return c.in == s })
+	})
+	return holders.foremost(q, func(k *key) bool {
+		i := slices.IndexFunc(closest, func(c candidate) bool {
+			return c.bare == k.bare && c.age == k.age && k.signature != 0 && c.shared == present.count(k)
+		})
 		if i >= 0 {
 			closest = slices.Delete(closest, i, i+1)
 		}

@@ -58,19 +58,13 @@ func Why(h *home.Home, library *records.Library, prefix string, only *project.Pr
 // WhyText explains an error from its text alone, whole or in a few words.
 func WhyText(h *home.Home, library *records.Library, text string, only *project.Project) (Explanation, error) {
 	q := newQuery(&session.Record{Output: text}, summarize.DiagnoseText(text))
-	q.only = only
+	q.only, q.asked = only, true
 	e := Explanation{Error: q.Line}
 	if q.Line == "" {
 		return e, nil
 	}
-	x := openIndex(h)
-	defer x.close()
-	found := x.matching(q)
-	if len(found) == 0 {
-		found = x.recalled(q)
-	}
 	var err error
-	if e.Matches, err = ranked(h, q, found); err != nil {
+	if e.Matches, err = lookUp(h, q); err != nil {
 		return e, err
 	}
 	return e, e.tell(h, library)
@@ -80,6 +74,9 @@ func WhyText(h *home.Home, library *records.Library, text string, only *project.
 // pasted, and must stand in the entry as it is.
 func (x *index) recalled(q *query) []*Entry {
 	const typedWords = 5
+	if !q.asked {
+		return nil
+	}
 	text := strings.ToLower(strings.TrimSpace(q.record.Output))
 	pasted := len(strings.Fields(text)) > typedWords || strings.ContainsAny(q.record.Output, ":\n")
 	if len(q.line) == 0 || pasted && len(q.line) < 3 || strings.Contains(text, "\n") {

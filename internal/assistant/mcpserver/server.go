@@ -25,6 +25,7 @@ import (
 	"shellmem/internal/digest"
 	"shellmem/internal/home"
 	"shellmem/internal/project"
+	"shellmem/internal/runbook"
 	"shellmem/internal/search"
 	"shellmem/internal/session"
 	"shellmem/internal/shelf"
@@ -59,6 +60,7 @@ func Serve(ctx context.Context, o Options) error {
 		if h, err := home.Open(o.Getenv); err == nil { // each call reports what is wrong
 			h.Watcher = sources
 			memory.Open(h, nil).Watch()
+			runbook.Watch(h)
 			search.Watch(h, notes)
 		}
 	}()
