@@ -61,7 +61,7 @@ const fewestScenarios = 60
 
 // absentProgram names a program that the scenario runs and this machine lacks.
 func absentProgram(text string) string {
-	for program := range strings.FieldsSeq("terraform kubectl node npm gcc cc jq ssh ssh-keygen psql") {
+	for program := range strings.FieldsSeq("terraform kubectl node npm gcc cc jq ssh ssh-keygen psql sqlite3 zstd xz patch iconv perl dpkg-deb") {
 		if _, err := exec.LookPath(program); err != nil && slices.Contains(strings.Fields(text), program) {
 			return program
 		}
