@@ -109,6 +109,13 @@ func (s *scanner) loginCall(start, end int) bool {
 	}
 	s.alert(start)
 	n := 0
+	for ; n < 2; n++ { // past the arguments that are variables
+		next := s.while(s.skip(open+1, " "), inName)
+		if !strings.HasPrefix(s.text[next:], ",") {
+			break
+		}
+		open = next
+	}
 	for start, end := range s.literals(open + 1) {
 		// A connection's arguments are a host, a user and then the password.
 		if n++; sure && n == 2 || !sure && n == 3 {

@@ -30,11 +30,11 @@ func (s *scanner) label(start, end int) label {
 	case strings.HasSuffix(name.text, ".."): // dots that lead to a colon
 		name.class = classify(strings.TrimRight(name.text, "."))
 	case len(name.text) > maxName, strings.HasSuffix(name.text, "."):
-	case name.is("key token code codes phrase"): // "API key", "unexpected token"
+	case name.is("key token code codes phrase passe"): // "API key", "unexpected token"
 		name.class = classifyWord(strings.ToLower(strings.Trim(s.wordBefore(start), "-")), strings.ToLower(name.text))
 		if name.class == harmless && name.text == "code" && s.inQuery(name) {
 			name.class = maybe
-		} else if name.text == "key" && hasAny(s.lineBefore(start), strings.Contains, "ssid wlan wifi wireless") {
+		} else if name.text == "key" && (hasAny(s.lineBefore(start), strings.Contains, "ssid wlan wifi wireless") || strings.TrimSpace(s.lineBefore(start)) == "option") {
 			name.class = password
 		}
 	default:

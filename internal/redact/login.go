@@ -48,6 +48,18 @@ func (s *scanner) userAndSecret(start, end int) bool {
 	return true
 }
 
+// userList masks the passwords in the "user:password" lines below the YAML key at text[start:end].
+func (s *scanner) userList(start, end int) {
+	if s.text[end] != ':' {
+		return
+	}
+	s.alert(start)
+	for from := range s.indented(start, end) {
+		from = s.skip(from, "- ")
+		s.userAndSecret(from, s.while(from, inUser))
+	}
+}
+
 // userOption masks the password in any program's "-u USER:SECRET" and "user=USER%SECRET". The option ends at i.
 func (s *scanner) userOption(i int) {
 	if s.text[i] != ' ' && s.text[i] != '=' {

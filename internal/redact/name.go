@@ -23,13 +23,13 @@ const (
 const (
 	passwordEndings = "password passwd passwrd pasword passphrase passcode pass pwd pword"
 	suffixes        = passwordEndings + " token secret key" // these count at the end of any word
-	passwordWords   = "passwords passw psw pswd psk senha contraseña contrasena passwort masterauth passin passout mnemonic"
+	passwordWords   = "passwords passw psw pswd psk senha contraseña contrasena passwort kennwort wachtwoord masterauth passin passout mnemonic"
 	secretWords     = "segredo secreto authorization cookie setcookie identified authtok"
 	likelyWords     = "pin otp totp bearer community rocommunity rwcommunity credentials credential creds cred hmac pepper tok chave clave"
 	maybeWords      = "auth appid ticket encrypt pat jwt sig signature salt session sessionid jsessionid phpsessid sid keys secrets tokens license licence " +
 		"seed private sas unseal gossip sensitive signing"
 	// pairedWords name a secret only after a certain word.
-	pairedWords = "login headers api code codes phrase"
+	pairedWords = "login headers api code codes phrase passe"
 	lexicon     = suffixes + " " + passwordWords + " " + secretWords + " " + likelyWords + " " + maybeWords + " " + pairedWords
 )
 
@@ -58,7 +58,7 @@ func classify(name string) class {
 	if name == "sshpass" {
 		return harmless // the program, and not its variable
 	}
-	if among(name, "keymaterial key-string") {
+	if among(name, "keymaterial key-string keystring") {
 		return password
 	}
 	var buffer [12]string
@@ -109,6 +109,8 @@ func classifyWord(previous, word string) class {
 		return classifyKey(previous, word)
 	case strings.HasSuffix(word, "key"):
 		return classifyKey(strings.TrimSuffix(word, "key"), "key")
+	case word != "keys" && strings.HasSuffix(word, "keys") && classifyKey(strings.TrimSuffix(word, "keys"), "key") == secret:
+		return likely
 	case cmdline.Among(word, secretWords):
 		return secret
 	case word == "auth" && previous != "", cmdline.Among(word, likelyWords):
@@ -121,7 +123,7 @@ func classifyWord(previous, word string) class {
 	switch previous + " " + word {
 	case "art api", "recovery code", "recovery codes", "backup codes", "scratch codes", "access code", "activation code", "auth code", "authorization code":
 		return secret
-	case "pass phrase", "seed phrase", "recovery phrase", "encryption phrase", "secret phrase":
+	case "pass phrase", "seed phrase", "recovery phrase", "encryption phrase", "secret phrase", "de passe":
 		return password
 	case "otlp headers":
 		return maybe

@@ -19,6 +19,8 @@ func (s *scanner) named(start, end int) {
 	closed := s.skip(end, "\\\"'`]*")
 	if strings.HasPrefix(s.text[closed:], "[]") {
 		closed += 2
+	} else if strings.HasPrefix(s.text[closed:], "&quot;") {
+		closed += len("&quot;")
 	}
 	at := s.skip(closed, " \t")
 	rest := s.text[at:]

@@ -15,6 +15,7 @@ func (s *scanner) program(start, end int) {
 	default:
 		if synopses := usageOf(name); synopses != "" {
 			s.alert(start)
+			s.alert(start + len(s.lineAfter(start))) // wrapping may have pushed its secret to the next line
 			s.verb(start, synopses)
 		}
 	}
@@ -57,7 +58,7 @@ func (s *scanner) parse(start int, name, text string) []cmdline.Command {
 }
 
 // listed returns the command at start if it is written as a list, in JSON,
-// Python or YAML, with spaces in the place of the list's punctuation.
+// Python, YAML or Linux's audit log, with spaces in the place of the list's punctuation.
 func (s *scanner) listed(start int) (command string, ok bool) {
 	end := s.while(start, inName)
 	item := s.skip(end, `"'`)
@@ -67,6 +68,17 @@ func (s *scanner) listed(start int) (command string, ok bool) {
 	if strings.HasPrefix(s.text[item:], ",") && item > end {
 		for from, to := range s.literals(item + 1) {
 			add(from-1, to+1)
+		}
+		return b.String(), true
+	}
+	if strings.HasSuffix(s.text[:start], `="`) && strings.Contains(s.lineBefore(start), "argc=") {
+		for next := item; strings.HasPrefix(s.text[next:], " a") && next-start < reach/8; next = start + b.Len() {
+			from := s.skip(s.while(next+2, isDigit), "=")
+			_, to, quoted := s.value(from)
+			if !quoted {
+				break
+			}
+			add(from, to+1)
 		}
 		return b.String(), true
 	}

@@ -38,7 +38,8 @@ func (s *scanner) scan() {
 		if stem {
 			s.named(start, end)
 		}
-		if kinds&(lowerByte|upperByte) == lowerByte|upperByte || end-start >= minToken && kinds&(digitByte|upperByte) != 0 {
+		if kinds&(lowerByte|upperByte) == lowerByte|upperByte || end-start >= minToken && kinds&(digitByte|upperByte) != 0 ||
+			end-start >= minOperand && kinds&(digitByte|lowerByte) == digitByte|lowerByte {
 			s.look(start)
 		}
 		if end < len(text) && (kinds|a.kinds[text[start]])&(lowerByte|upperByte) != 0 {
@@ -82,6 +83,16 @@ func (s *scanner) keyword(start, end int) {
 		}
 	case "changeme", "CHANGEME", "changeit", "CHANGE_ME":
 		s.substituted(label{start: start, end: end, class: password})
+	case "result": // of Terraform's random_password, in a plan or a state
+		if strings.Contains(s.text[max(0, start-reach/4):start], "random_password") {
+			s.fieldValue(label{text: s.text[start:end], class: password}, start, end)
+		}
+	case "chpasswd": // cloud-init's
+		s.userList(start, end)
+	case "HEX", "ASCII": // in NTP's keys
+		if s.text[end] == ':' && plausible(s.text[end+1:s.bareEnd(end+1)]) {
+			s.literal(end+1, s.bareEnd(end+1))
+		}
 	case "LOGIN":
 		s.mailLogin(start)
 	default:

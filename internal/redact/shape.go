@@ -30,6 +30,10 @@ func (s *scanner) url(i int) {
 		if token, _, _ = strings.Cut(token, ":"); (generated(token) || striking(token) || redis && !strings.Contains(url, token+":")) && !strings.ContainsAny(token, "/.") {
 			s.literal(i, i+len(token))
 		}
+		// Notification services put a token where the host would be.
+		if host, _, _ := strings.Cut(url[last+1:], "/"); isKey(host) && !strings.ContainsAny(host, ".:") && !strings.Contains(url[:last], "/") {
+			s.literal(i+last+1, i+last+1+len(host))
+		}
 	}
 	// A short name in a query is a password's beside one for the user.
 	if at := strings.Index(url, "&p="); at >= 0 && hasAny(url, strings.Contains, "?u= &u= user") {
@@ -37,7 +41,8 @@ func (s *scanner) url(i int) {
 			s.literal(start, end)
 		}
 	}
-	if path, _, _ := strings.Cut(url, "?"); hasAny(path, strings.Contains, "hook api.telegram.org/bot hc-ping.com /token/ /trigger/ /push/ /reset infura.io /integration /input /ingest") {
+	if path, _, _ := strings.Cut(url, "?"); hasAny(path, strings.Contains, "hook api.telegram.org/bot hc-ping.com /token/ /trigger/ /push/ /reset infura.io /integration /input /ingest "+
+		"/receiver /heartbeat /ping/ /checkin") || hasAny(s.text[:i], strings.HasSuffix, "rtmp:// rtmps://") {
 		s.keysInPath(i, path, isKey)
 	} else if strings.Contains(path, "api") {
 		s.keysInPath(i, path, isRandom)

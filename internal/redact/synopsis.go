@@ -181,7 +181,8 @@ func (in invocation) mask(holds string, w cmdline.Word, skip int) {
 	switch holds {
 	case "SECRET":
 	case "WORD", "TOKEN":
-		if !isKey(value) && (holds == "TOKEN" || !plausible(value)) || isResourceName(value) && !isUUID(value) || strings.Contains(strings.TrimRight(value, "="), "=") {
+		if !isKey(value) && (holds == "TOKEN" || !plausible(value)) || isResourceName(value) && !isUUID(value) || strings.Contains(strings.TrimRight(value, "="), "=") ||
+			holds == "TOKEN" && among(in.wordBefore(in.offset+w.Start), identifying) {
 			return
 		}
 	case "USER:SECRET":

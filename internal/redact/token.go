@@ -65,7 +65,7 @@ func isPasswordHash(run string, before byte) bool {
 }
 
 // short masks the word around the run at text[start:end] if it is a password
-// by its look, or base64 that hides text, and stands by itself.
+// by its look, or base64 that hides text, and stands by itself. Any other word is left to its command.
 func (s *scanner) short(start, end int) {
 	const longest = 128
 	for end-start <= longest && inWord(s.before(start)) {
@@ -75,7 +75,11 @@ func (s *scanner) short(start, end int) {
 		end++
 	}
 	word := strings.TrimRight(s.text[start:end], ".")
-	if len(word) > longest || s.before(start) == '[' && strings.HasPrefix(s.text[end:], "]") || s.before(start) == '\\' || !striking(word) && !hidesText(word) {
+	if len(word) > longest || s.before(start) == '[' && strings.HasPrefix(s.text[end:], "]") || s.before(start) == '\\' {
+		return
+	}
+	if !striking(word) && !hidesText(word) {
+		s.operand(start, start+len(word))
 		return
 	}
 	before := s.lineBefore(start)

@@ -38,6 +38,8 @@ func usageOf(program string) string {
 		return "USER/SECRET@DATABASE"
 	case "db2":
 		return "connect|attach using SECRET"
+	case "sp_addlinkedsrvlogin", "sp_password":
+		return "... SECRET"
 	case "vsql":
 		return "-w SECRET"
 	case "redis-cli", "valkey-cli", "keydb-cli", "redis-benchmark":
@@ -142,6 +144,8 @@ func usageOf(program string) string {
 		return "--encrypt SECRET; --encrypt _ SECRET"
 	case "oathtool":
 		return "... WORD"
+	case "sedutil-cli":
+		return "--initialSetup|--initialsetup|--revertTPer|--setSIDPassword SECRET"
 	case "ykman":
 		return "-P|-a|-m WORD"
 	case "rclone":

@@ -11,7 +11,7 @@ func (s *scanner) value(i int) (start, end int, quoted bool) {
 	} else if strings.HasPrefix(rest, `"""`) && len(rest) > 3 && rest[3] > ' ' {
 		i, rest = i+2, rest[2:]
 	}
-	for _, quote := range [...]string{"$$", `\$\$`} { // PostgreSQL's
+	for _, quote := range [...]string{"$$", `\$\$`, "&quot;"} { // PostgreSQL's and HTML's
 		if strings.HasPrefix(rest, quote) {
 			if end, ok := s.closing(i+len(quote), quote); ok {
 				return i + len(quote), end, true

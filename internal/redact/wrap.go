@@ -60,12 +60,17 @@ func (r *Redactor) announces(b lineBreak) bool {
 // findPushedDown finds a secret that wrapping between words has put on the line after its name.
 func (r *Redactor) findPushedDown(text string, b lineBreak) (spans []span) {
 	word := firstWord(b.next)
-	if !plausible(strings.Trim(word, "\"'`.,;)]")) || b.width+len(word) < narrowest || !isWidest(text, b.end, b.width+len(word)) {
+	value, last := word, len(word)
+	if len(word) == len("-p") && word[0] == '-' && len(b.next) > last { // its option has gone down with it
+		value = firstWord(b.next[last+1:])
+		last += 1 + len(value)
+	}
+	if !plausible(strings.Trim(value, "\"'`.,;)]")) || b.width+len(word) < narrowest || !isWidest(text, b.end, b.width+len(word)) {
 		return nil
 	}
 	line := strings.TrimRight(b.line, " ") + " "
 	for _, found := range r.find(line+b.next, nil).spans {
-		if start := found.start - len(line); start >= 0 && start < len(word) {
+		if start := found.start - len(line); start >= 0 && start < last {
 			spans = append(spans, span{start: b.start + start, end: b.start + found.end - len(line)})
 		}
 	}
