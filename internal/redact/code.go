@@ -116,12 +116,17 @@ func (s *scanner) loginCall(start, end int) bool {
 		}
 		open = next
 	}
+	var previous span
 	for start, end := range s.literals(open + 1) {
-		// A connection's arguments are a host, a user and then the password.
+		// A connection's arguments are a host, a user and then the password, unless the address comes last.
 		if n++; sure && n == 2 || !sure && n == 3 {
+			if !sure && strings.Contains(s.text[start:end], "://") {
+				start, end = previous.start, previous.end
+			}
 			s.literal(start, end)
 			return true
 		}
+		previous = span{start: start, end: end}
 	}
 	return false
 }

@@ -37,6 +37,8 @@ func (s *scanner) label(start, end int) label {
 		} else if name.text == "key" && (hasAny(s.lineBefore(start), strings.Contains, "ssid wlan wifi wireless") || strings.TrimSpace(s.lineBefore(start)) == "option") {
 			name.class = password
 		}
+	case strings.HasPrefix(name.text, "wireless.") && strings.HasSuffix(name.text, ".key"): // OpenWrt's
+		name.class = password
 	default:
 		name.class = s.classify(name.text)
 	}

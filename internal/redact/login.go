@@ -29,6 +29,17 @@ func (s *scanner) account(start, end int) {
 	}
 }
 
+// afterAccount masks the string that follows a built-in account's, which ends at i, among a function's arguments.
+func (s *scanner) afterAccount(i int) {
+	if !isQuote(s.text[i]) || !strings.HasPrefix(s.text[i+1:], ",") {
+		return
+	}
+	s.alert(i)
+	if start, end, quoted := s.value(s.skip(i+2, " ")); quoted && strings.HasPrefix(s.text[end+1:], ")") && plausible(s.text[start:end]) && !ordinary(s.text[start:end]) {
+		s.unremembered(start, end)
+	}
+}
+
 // userAndSecret masks the password that a colon or a slash joins to the user at text[start:end].
 func (s *scanner) userAndSecret(start, end int) bool {
 	user, at := s.text[start:end], s.skip(end, " `")

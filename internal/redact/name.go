@@ -61,6 +61,9 @@ func classify(name string) class {
 	if among(name, "keymaterial key-string keystring") {
 		return password
 	}
+	if strings.HasSuffix(name, "auth.user.info") { // Kafka's, of a user and a password
+		return likely
+	}
 	var buffer [12]string
 	words := splitName(buffer[:0], name)
 	for i, word := range slices.Backward(words) {

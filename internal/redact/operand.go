@@ -10,13 +10,13 @@ import (
 // No shorter word is taken for a password by its command alone.
 const minOperand = 10
 
-// takesIDs lists programs that are given commits, ids and names all day, beside those of otherP and searchers.
-const takesIDs = "gh glab hg jj docker podman nerdctl crictl ctr helm oc az azd openstack nomad terraform tofu gpg gpg2 apt-key restic echo cd " +
-	"useradd adduser usermod gpasswd runuser"
+// takesIDs lists programs that are given commits, ids and names all day, beside those of otherP.
+const takesIDs = "heroku flyctl gh glab hg jj docker podman nerdctl crictl ctr helm oc az azd openstack nomad terraform tofu gpg gpg2 apt-key restic echo cd " +
+	"egrep rg ag ls rm mv cat touch vim useradd adduser usermod gpasswd runuser"
 
 // Parts of the words by which a command says what it does.
 const (
-	accountStems = "user login logon account passw secret auth cred"
+	accountStems = "user login logon account passw secret auth cred register"
 	writingStems = "add create set put new register change update modify login"
 	keyWords     = "config configure setup login register enroll key token secret license hmac"
 )
@@ -38,8 +38,8 @@ func (s *scanner) operand(start, end int) {
 	if command = strings.TrimLeft(command, " \t"); command == "" {
 		return
 	}
-	if inKeyVariable(command, value) || s.inPasswordFile(command, end) && madeUp(value) ||
-		isCommand(command) && (takesKey(command, value) || takesPassword(command, value)) && !hasWord(command, otherP+" "+searchers+" "+takesIDs) {
+	if givesKey(command, value) || s.inPasswordFile(command, value, end) ||
+		isCommand(command) && (takesKey(command, value) || takesPassword(command, value)) && !hasWord(command, otherP+" "+takesIDs) {
 		s.unremembered(start, end)
 	}
 }
@@ -57,7 +57,8 @@ func bareKey(value string) bool {
 
 // isCommand tells the start of a command from that of a message, a log's record or a table's row.
 func isCommand(text string) bool {
-	if !isLetter(text[0]) && strings.IndexByte("./~$+", text[0]) < 0 || strings.ContainsAny(text, "\t{[") || strings.Contains(text, ": ") || strings.Contains(text, "  ") {
+	const longest = reach / 16 // past which its program may be out of sight
+	if len(text) > longest || !isLetter(text[0]) && strings.IndexByte("./~$+", text[0]) < 0 || strings.ContainsAny(text, "\t{[") || strings.Contains(text, ": ") || strings.Contains(text, "  ") {
 		return false
 	}
 	first := firstWord(text)
@@ -65,23 +66,39 @@ func isCommand(text string) bool {
 	return !reports && !strings.Contains(first, ":") && !isMessage(text)
 }
 
-// inKeyVariable reports whether a key is given to the environment variable that
-// before ends in, and that does not call it a commit, a digest or an id.
-func inKeyVariable(before, value string) bool {
-	name, assigns := strings.CutSuffix(strings.TrimRight(before, `"'`), "=")
-	if !assigns || len(value) < minRandom {
+// givesKey reports whether value is a key for the environment variable or the
+// request's header that before ends in, which does not call it a commit, a digest or an id.
+func givesKey(before, value string) bool {
+	if len(value) < minRandom || isUUID(value) {
 		return false
 	}
-	name = name[strings.LastIndexAny(name, ` "'=,`)+1:]
-	return strings.Contains(name, "_") && all(name, inName) && !some(name, isLower) && bareKey(value) && !isUUID(value) &&
-		!slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '_' || '0' <= r && r <= '9' }), func(word string) bool {
-			return cmdline.Among(word, identifying+" git commit rev head base parent tag release build image container pod gpg fpr account zone project") || hasAny(word, strings.HasSuffix, "id sum sha hash")
-		})
+	name, variable := strings.CutSuffix(strings.TrimRight(before, `"'`), "=")
+	name, header := strings.CutSuffix(name, ": ")
+	if !variable && !header {
+		return false
+	}
+	at := strings.LastIndexAny(name, ` "'=,`) + 1
+	option, name := strings.TrimRight(name[:at], ` "'`), name[at:]
+	if header && !hasAny(option, strings.HasSuffix, "-H --header") || variable && (!strings.Contains(name, "_") || some(name, isLower)) {
+		return false
+	}
+	var buffer [12]string
+	return all(name, inName) && bareKey(value) && !slices.ContainsFunc(splitName(buffer[:0], name), func(word string) bool {
+		return cmdline.Among(word, identifying+" git commit rev head base parent tag release build image container pod gpg fpr account zone project match") ||
+			hasAny(word, strings.HasSuffix, "id sum sha hash")
+	})
 }
 
-// inPasswordFile knows the lines of PPP's chap-secrets and Nagios's resource.cfg around a value that ends at end.
-func (s *scanner) inPasswordFile(before string, end int) bool {
-	return strings.TrimSpace(s.lineAfter(end)) == "*" && len(strings.Fields(before)) == 2 || strings.HasSuffix(before, "$=")
+// inPasswordFile knows the files whose fields have no names, by what stands before a value and after its end.
+func (s *scanner) inPasswordFile(before, value string, end int) bool {
+	switch after := strings.TrimSpace(s.lineAfter(end)); {
+	case after == "*": // PPP's chap-secrets
+		return len(strings.Fields(before)) == 2 && madeUp(value)
+	case strings.HasSuffix(before, "$="), strings.Contains(before, "MONITOR ") && cmdline.Among(after, "primary secondary master slave"): // Nagios's and NUT's
+		return madeUp(value)
+	default: // OSSEC's client.keys
+		return after == "" && isDigit(before[0]) && strings.HasSuffix(before, " any ") && bareKey(value)
+	}
 }
 
 // arguments cuts the start of a command into words, in small letters and without their quotes.
@@ -98,7 +115,7 @@ func takesKey(command, value string) bool {
 	if isPublic(value, command) && !strings.Contains(command, "hmac") {
 		return false
 	}
-	enrols := hasAny(strings.ToLower(command), strings.Contains, keyWords+" agent auth")
+	enrols := hasAny(strings.ToLower(command), strings.Contains, keyWords+" agent auth connect")
 	switch previous := words[len(words)-1]; {
 	case previous == "-k":
 		return true
@@ -126,14 +143,16 @@ func takesPassword(command, value string) bool {
 		return func(word string) bool { return hasAny(word, strings.Contains, stems) }
 	}
 	previous, earlier := words[len(words)-1], words[:len(words)-1]
-	if hasAny(previous, strings.HasSuffix, "value data literal") {
+	switch {
+	case isMixed(value) && strings.ContainsAny(value, "!#%^&*+@") && strings.Count(value, "%") < 2 && surprise(value) > 0: // no name is written so
+		return true
+	case hasAny(previous, strings.HasSuffix, "value data literal"):
 		return slices.ContainsFunc(earlier, has("secret cred passw"))
-	}
-	// What follows the verb or the word "user" is whose password it is, and what follows an option is named by it.
-	if previous[0] == '-' || has(accountStems+" "+writingStems)(previous) || strings.HasSuffix(strings.TrimRight(command, `"'`), "=") {
-		return false
-	}
-	if slices.ContainsFunc(earlier, has(accountStems)) && slices.ContainsFunc(earlier, has(writingStems)) {
+	case previous[0] == '-': // -s is the server, unless another option has given that
+		return cmdline.Among(previous, "-a -k -pas") || previous == "-s" && slices.Contains(earlier, "-h")
+	case has(accountStems + " " + writingStems)(previous), strings.HasSuffix(strings.TrimRight(command, `"'`), "="):
+		return false // whose password it is, or a setting that its name decides on
+	case slices.ContainsFunc(earlier, has(accountStems)) && slices.ContainsFunc(earlier, has(writingStems)):
 		return true
 	}
 	// PROGRAM HOST [PORT] USER SECRET

@@ -58,7 +58,7 @@ func (s *scanner) parse(start int, name, text string) []cmdline.Command {
 }
 
 // listed returns the command at start if it is written as a list, in JSON,
-// Python, YAML or Linux's audit log, with spaces in the place of the list's punctuation.
+// Python, YAML or a log, with spaces in the place of the list's punctuation.
 func (s *scanner) listed(start int) (command string, ok bool) {
 	end := s.while(start, inName)
 	item := s.skip(end, `"'`)
@@ -71,9 +71,9 @@ func (s *scanner) listed(start int) (command string, ok bool) {
 		}
 		return b.String(), true
 	}
-	if strings.HasSuffix(s.text[:start], `="`) && strings.Contains(s.lineBefore(start), "argc=") {
-		for next := item; strings.HasPrefix(s.text[next:], " a") && next-start < reach/8; next = start + b.Len() {
-			from := s.skip(s.while(next+2, isDigit), "=")
+	if s.before(start) == '"' && (strings.HasPrefix(s.text[end:], `" "`) || strings.HasPrefix(s.text[end:], `" a`) && s.before(start-1) == '=') {
+		for next := item; strings.HasPrefix(s.text[next:], " ") && next-start < reach/8; next = start + b.Len() {
+			from := s.skip(next+1, "a0123456789=") // the audit log has a1="…"
 			_, to, quoted := s.value(from)
 			if !quoted {
 				break

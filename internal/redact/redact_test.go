@@ -227,7 +227,7 @@ func checkPromises(t interface{ Fatalf(string, ...any) }, text string) {
 
 func TestMaskingTwiceChangesNothing(t *testing.T) {
 	pieces := append(strings.Split("password,token,--secret,key,mysql -p,curl -u ,echo , | sudo -S,a://u:,@h,is,hunter2,é,: ,=, ,\n,',\",\\,{,<<< ,$6$,"+
-		"-----BEGIN PRIVATE KEY-----,-----END PRIVATE KEY-----,kind: Secret\ndata:\n ,Cookie: a=,value,user,login,(,),|,- ,<,>,\t,-u , -p ,[,VALUES ,admin,/", ","), noise(20), noise(40))
+		"-----BEGIN PRIVATE KEY-----,-----END PRIVATE KEY-----,kind: Secret\ndata:\n ,Cookie: a=,value,user,login,(,),|,- ,<,>,\t,-u , -p ,[,VALUES ,admin,/,ctl add , -k ,swordfish77,A_B=,&quot;,AUTH,\" \",chpasswd:,connect", ","), noise(20), noise(40))
 	rapid.Check(t, func(t *rapid.T) {
 		checkPromises(t, strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), ""))
 	})
@@ -236,5 +236,6 @@ func TestMaskingTwiceChangesNothing(t *testing.T) {
 func FuzzText(f *testing.F) {
 	f.Add("mysql -p'a b' x://u:p@h \"password\": \"x\" -> \"y\"\n  token: |\n    " + noise(40) + "\nthe password is a1b2c3")
 	f.Add("curl -b 'a=12345678' -u a:b; echo x | chpasswd <<< y\nIDENTIFIED BY 'x' login: a / b1c2d3 h:5432:a:b:c")
+	f.Add("ctl add user a swordfish77 -k 3f5a7c9e1d9b2e4d1f0a\n\"AUTH\" \"a\" \"b\" a0=\"mysql\" a1=\"-px\" connect(u, 'sa', 'x')")
 	f.Fuzz(func(t *testing.T, text string) { checkPromises(t, text) })
 }

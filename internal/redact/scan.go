@@ -62,6 +62,9 @@ func (s *scanner) keyword(start, end int) {
 		s.loginCall(start, end)
 	case "admin", "Admin", "root", "administrator", "Administrator":
 		s.account(start, end)
+		s.afterAccount(end)
+	case "default", "sa", "postgres":
+		s.afterAccount(end)
 	case "-u", "-U", "--user", "--username", "-user", "-username":
 		s.userOption(end)
 	case "-p", "-P", "-w":

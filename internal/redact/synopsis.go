@@ -28,7 +28,7 @@ import (
 func mayApply(synopsis, args string) bool {
 	first, _, _ := strings.Cut(synopsis, " ")
 	first, anchored := strings.CutPrefix(first, "^")
-	if cmdline.Among(first, "TOKEN WORD SECRET _ ... USER/SECRET") || strings.Contains(first, "@") && strings.Contains(args, "@") {
+	if cmdline.Among(first, "TOKEN WORD SECRET _ ... USER/SECRET USER:SECRET") || strings.Contains(first, "@") && strings.Contains(args, "@") {
 		return strings.TrimSpace(args) != ""
 	}
 	for word := range strings.SplitSeq(strings.TrimSuffix(first, "SECRET"), "|") {

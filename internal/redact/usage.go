@@ -36,9 +36,11 @@ func usageOf(program string) string {
 		return "USER/SECRET"
 	case "conn", "connect", "CONN", "CONNECT":
 		return "USER/SECRET@DATABASE"
+	case ".logon", ".LOGON":
+		return "USER:SECRET"
 	case "db2":
 		return "connect|attach using SECRET"
-	case "sp_addlinkedsrvlogin", "sp_password":
+	case "sp_addlinkedsrvlogin", "sp_password", "pg_md5":
 		return "... SECRET"
 	case "vsql":
 		return "-w SECRET"
@@ -98,6 +100,10 @@ func usageOf(program string) string {
 		return "-A|-X|-a|-x WORD"
 	case "createUser":
 		return "SHA|MD5|SHA-256|SHA-512 SECRET; AES|DES SECRET"
+	case "snmp-server":
+		return "^host 2c SECRET"
+	case "kamctl":
+		return "^add|passwd _ SECRET"
 	case "com2sec":
 		return "_ _ SECRET"
 	case "radtest":
@@ -147,7 +153,7 @@ func usageOf(program string) string {
 	case "sedutil-cli":
 		return "--initialSetup|--initialsetup|--revertTPer|--setSIDPassword SECRET"
 	case "ykman":
-		return "-P|-a|-m WORD"
+		return "-P|-a|-m|-n WORD"
 	case "rclone":
 		return "obscure|reveal SECRET"
 	case "vault", "bao":
@@ -180,7 +186,9 @@ func usageOf(program string) string {
 		return "login|credential|sql|flexible-server -p SECRET"
 	case "aws":
 		return "SecureString --value SECRET; encrypt --plaintext SECRET"
-	case "doctl", "flyctl", "vercel", "snyk", "codecov", "doppler", "bws", "k3s", "k3d", "rke2", "jira", "st2":
+	case "create-api-key":
+		return "--value SECRET"
+	case "doctl", "flyctl", "vercel", "snyk", "codecov", "doppler", "bws", "k3s", "k3d", "rke2", "jira", "st2", "frpc":
 		return "-t WORD"
 	case "netlify":
 		return "-a TOKEN"
