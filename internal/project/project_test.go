@@ -154,3 +154,18 @@ func TestARenamedMachineKeepsItsProjects(t *testing.T) {
 		}
 	}
 }
+
+func TestAReaderSeesEachChangeAndSharesNone(t *testing.T) {
+	u := newUser(t)
+	var reader Reader
+	open := func() *Registry { return testhome.Must(reader.Open(u.Home())) }
+	api := u.enroll(u.Repo("api")[len(u.Dir):])
+	first, second := open(), open()
+	testhome.Must(second.Enroll(u.Repo("web")))
+	if err := second.Forget(api); err != nil {
+		t.Fatal(err)
+	}
+	if before, after := first.All(), open().All(); len(before) != 2 || before[0] != api || len(after) != 2 || after[1].Name != "web" {
+		t.Fatalf("before: %v\nafter: %v", before, after)
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,17 +21,12 @@ import (
 type Registry struct {
 	home    *home.Home
 	userDir string
+	files   []hostFile
 	local   []entry
 	foreign []entry
 	byRoot  map[string]Project
 	byID    map[session.ProjectID]*family // see [Registry.families]
 	byName  map[string][]*family          // as enrolled; nil if each has one name, and its own
-}
-
-// Open reads the registry.
-func Open(h *home.Home) (*Registry, error) {
-	r := &Registry{home: h, userDir: physical(h.UserDir)}
-	return r, r.load()
 }
 
 // Clone returns a registry for another goroutine to read.
@@ -49,26 +43,6 @@ func HostDir(h *home.Home) string { return filepath.Join(h.MemoryDir, "hosts", S
 const registryFile = "projects.tsv"
 
 func (r *Registry) file() string { return filepath.Join(HostDir(r.home), registryFile) }
-
-func (r *Registry) load() error {
-	r.local, r.foreign, r.byRoot, r.byID = nil, nil, map[string]Project{}, nil
-	dir := filepath.Dir(HostDir(r.home))
-	hosts, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	for _, host := range hosts {
-		path := filepath.Join(dir, host.Name(), registryFile)
-		text, err := textfile.Raw(path)
-		entries, bad := parseEntries(text)
-		if path != r.file() {
-			r.foreign = append(r.foreign, entries...) // what cannot be read is that host's to report
-		} else if r.local, err = entries, cmp.Or(err, bad); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-	}
-	return nil
-}
 
 // Enroll is [Registry.At], and also makes the project's ID and name permanent.
 func (r *Registry) Enroll(root string) (Project, error) { return r.enroll(root, false) }
@@ -135,7 +109,7 @@ func (r *Registry) reload() (release func(), err error) {
 	if release, err = lock.Exclusive(r.home.LockFile("projects"), 10*time.Second); err != nil {
 		return nil, err
 	}
-	if err := r.load(); err != nil {
+	if err := r.load(nil); err != nil {
 		release()
 		return nil, err
 	}

@@ -77,6 +77,14 @@ func TestAVariantIsKnownIfItsFixStillHolds(t *testing.T) {
 	})
 }
 
+func TestAVariantGetsTheLatestFix(t *testing.T) {
+	u := newUser(t)
+	for i, fix := range []string{"docker network create proxy", "docker network create --attachable proxy"} {
+		u.save(u.commands([]string{"api", "web"}[i], "", "docker compose up => 1 network proxy declared as external, but could not be found", fix, "docker compose up"))
+	}
+	u.wantFixes(map[string]string{"docker compose up => 1 network backbone declared as external, but could not be found": "--attachable"})
+}
+
 func TestWhyFindsAPartOfAnError(t *testing.T) {
 	u := newUser(t)
 	u.save(u.commands("api", "", "docker ps => 1 Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?",

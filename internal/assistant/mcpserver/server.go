@@ -1,8 +1,8 @@
 // Package mcpserver offers the memory to an assistant, over MCP.
 //
 // Each call reads the configuration and the files anew, and holds no lock or
-// file once it has answered: between calls there is only a watch on the notes'
-// folders. Memory, archive and knowledge bases are open to every call; recordings
+// file once it has answered: between calls there is only its [knowledge].
+// Memory, archive and knowledge bases are open to every call; recordings
 // are reached only through [call.library] and [call.query], which keep to the
 // server's own project. Every result is bounded, and whatever was recorded is quoted.
 package mcpserver
@@ -22,15 +22,11 @@ import (
 
 	"shellmem/internal/assistant"
 	"shellmem/internal/assistant/active"
-	"shellmem/internal/digest"
 	"shellmem/internal/home"
 	"shellmem/internal/project"
-	"shellmem/internal/runbook"
-	"shellmem/internal/search"
 	"shellmem/internal/session"
 	"shellmem/internal/shelf"
 	"shellmem/internal/ui"
-	"shellmem/memory"
 )
 
 // Some clients show the model only the tools' names at first, so this says when to use them.
@@ -51,20 +47,16 @@ type Options struct {
 
 // Serve speaks on standard input and output until the client leaves.
 func Serve(ctx context.Context, o Options) error {
-	notes, sources := shelf.NewWatcher(), digest.NewWatcher()
-	defer notes.Close()
-	defer sources.Close()
+	known := newKnowledge()
+	defer known.close()
 	watching := make(chan struct{})
 	go func() {
 		defer close(watching)
 		if h, err := home.Open(o.Getenv); err == nil { // each call reports what is wrong
-			h.Watcher = sources
-			memory.Open(h, nil).Watch()
-			runbook.Watch(h)
-			search.Watch(h, notes)
+			known.prepare(h)
 		}
 	}()
-	s := newServer(o, notes, sources)
+	s := newServer(o, known)
 	// A client waits for a start anyway, and no call should compete with it. A slow disk is not waited for.
 	select {
 	case <-watching:
@@ -76,14 +68,13 @@ func Serve(ctx context.Context, o Options) error {
 type server struct {
 	*mcp.Server
 	Options
-	notes   *shelf.Watcher
-	sources *digest.Watcher
+	*knowledge
 }
 
-func newServer(o Options, notes *shelf.Watcher, sources *digest.Watcher) server {
+func newServer(o Options, known *knowledge) server {
 	s := server{mcp.NewServer(&mcp.Implementation{Name: "shellmem", Version: o.Version}, &mcp.ServerOptions{
 		Instructions: guidance, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}, // the tools never change
-	}), o, notes, sources}
+	}), o, known}
 	addRecordingTools(s)
 	addMemoryTools(s)
 	return s
@@ -151,7 +142,7 @@ func (s server) begin(req *mcp.CallToolRequest, e effect) (c *call, err error) {
 		return nil, fmt.Errorf("shellmem's configuration is broken; tell the user: %w", err)
 	}
 	c.home.Watcher = s.sources
-	if c.projects, err = project.Open(c.home); err != nil {
+	if c.projects, err = s.projects.Open(c.home); err != nil {
 		return nil, err
 	}
 	root := c.projects.Root(s.Dir)

@@ -12,12 +12,10 @@ import (
 
 	"shellmem/internal/assistant"
 	"shellmem/internal/assistant/active"
-	"shellmem/internal/digest"
 	"shellmem/internal/journal"
 	"shellmem/internal/markdown/markdowntest"
 	"shellmem/internal/save"
 	"shellmem/internal/session"
-	"shellmem/internal/shelf"
 	"shellmem/internal/testhome"
 )
 
@@ -37,10 +35,9 @@ func newUser(t *testing.T, o Options) *user {
 	u.Write("globex/.git/HEAD", "ref: refs/heads/main\n")
 	o.Getenv, o.Dir = u.Getenv, u.Path("acme")
 	near, far := mcp.NewInMemoryTransports()
-	notes, sources := shelf.NewWatcher(), digest.NewWatcher()
-	t.Cleanup(sources.Close)
-	t.Cleanup(notes.Close)
-	_, err := newServer(o, notes, sources).Connect(t.Context(), far, nil)
+	known := newKnowledge()
+	t.Cleanup(known.close)
+	_, err := newServer(o, known).Connect(t.Context(), far, nil)
 	if err == nil {
 		u.session, err = mcp.NewClient(&mcp.Implementation{Name: "claude-code"}, nil).Connect(t.Context(), near, nil)
 	}
