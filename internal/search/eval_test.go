@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"go/parser"
 	"go/token"
+	"html"
 	"io/fs"
 	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +35,7 @@ type collection struct {
 	as        Kind // how the passages are loaded
 	passages  []string
 	questions []question
+	askAll    bool // and not a sample
 }
 
 type question struct {
@@ -51,11 +54,13 @@ func TestEvalRanking(t *testing.T) {
 		"example → rest of its tldr page, pt_BR":                 4,
 		"sentence → rest of its paragraph, Debian Reference, es": 2,
 	}
-	all := slices.Concat(describedCommands(t), goComments(t), []collection{tldr(t, "es"), tldr(t, "pt_BR"), tldr(t, "zh")}, manuals(t))
+	all := slices.Concat(describedCommands(t), goComments(t), []collection{tldr(t, "es"), tldr(t, "pt_BR"), tldr(t, "zh")}, manuals(t), handbooks(t))
 	for _, c := range all {
 		t.Run(c.name, func(t *testing.T) {
 			rand.New(rand.NewPCG(1, 2)).Shuffle(len(c.questions), func(i, j int) { c.questions[i], c.questions[j] = c.questions[j], c.questions[i] })
-			c.questions = c.questions[:min(len(c.questions), evalQuestions)]
+			if !c.askAll {
+				c.questions = c.questions[:min(len(c.questions), evalQuestions)]
+			}
 			ours, plain, pruned := c.recall(t), c.recallOfFTS5(t, false), c.recallOfFTS5(t, true)
 			fmt.Printf("| %s | %d | %.3f | %.3f | %.3f |\n", c.name, len(c.passages), ours, plain, pruned)
 			lead := int(math.Round((ours - plain) * float64(len(c.questions))))
@@ -234,6 +239,28 @@ func manuals(t *testing.T) (all []collection) {
 		} else {
 			all = append(all, paragraphs("sentence → rest of its paragraph, "+m.name, string(text), m.language))
 		}
+	}
+	return all
+}
+
+// handbooks does the same with the Debian Administrator's Handbook, on which no choice was made either.
+func handbooks(t *testing.T) (all []collection) {
+	paragraph, tag := regexp.MustCompile(`(?s)<div class="para">(.*?)</div>`), regexp.MustCompile(`<[^>]*>`)
+	for language, locale := range []string{words.English: "en-US", words.Portuguese: "pt-BR", words.Spanish: "es-ES"} {
+		dir := "/usr/share/doc/debian-handbook/html/" + locale
+		var texts []string
+		for _, page := range testhome.Must(filepath.Glob(dir + "/*.html")) {
+			for _, found := range paragraph.FindAllStringSubmatch(string(testhome.Must(os.ReadFile(page))), -1) {
+				texts = append(texts, strings.Join(strings.Fields(html.UnescapeString(tag.ReplaceAllString(found[1], ""))), " "))
+			}
+		}
+		if texts == nil {
+			t.Log("left out, because it is not installed: ", dir)
+			continue
+		}
+		c := paragraphs("sentence → rest of its paragraph, Handbook, "+locale[:2], strings.Join(texts, "\n\n"), words.Language(language))
+		c.askAll = true
+		all = append(all, c)
 	}
 	return all
 }
