@@ -22,13 +22,14 @@ type key struct {
 	signature uint64 // zero if a person wrote the entry
 	problem   uint64 // a hash of its text
 	bare      uint64 // the signature of its error without the command
+	sketch    uint64 // see [sketchOf]
 	words     []byte // two bytes of hash for each word of its problem
 	id, where uint32 // hashes
 	age       uint32 // lower for a later date and, within a day, for a hot file
 	at, end   uint32 // in the segment's text
 }
 
-const keyPrefix = 3*8 + 4*4 + 1
+const keyPrefix = 4*8 + 4*4 + 1
 
 func newKey(signature uint64, problem string) key {
 	k := key{signature: signature, problem: xxhash.Sum64String(problem)}
@@ -40,10 +41,20 @@ func newKey(signature uint64, problem string) key {
 		words = append(words, problemWords(line)...)
 		slices.Sort(words)
 	}
-	for _, word := range slices.Compact(words) {
+	words = slices.Compact(words)
+	for _, word := range words {
 		k.words = binary.LittleEndian.AppendUint16(k.words, wordHash(word))
 	}
+	k.sketch = sketchOf(words)
 	return k
+}
+
+// sketchOf has a bit for each word, which rules most keys out at a glance.
+func sketchOf(words []string) (sketch uint64) {
+	for _, word := range words {
+		sketch |= 1 << (wordHash(word) % 64)
+	}
+	return sketch
 }
 
 // signatureNumber is zero for what is no signature.
@@ -127,7 +138,7 @@ func ageOf(row *memory.Entry) uint32 {
 }
 
 func (k *key) appendTo(keys []byte) []byte {
-	for _, n := range [...]uint64{k.signature, k.problem, k.bare} {
+	for _, n := range [...]uint64{k.signature, k.problem, k.bare, k.sketch} {
 		keys = binary.LittleEndian.AppendUint64(keys, n)
 	}
 	for _, n := range [...]uint32{k.id, k.where, k.age, k.end} {
@@ -143,9 +154,9 @@ func (s *segment) eachKey() iter.Seq[*key] {
 		order := binary.LittleEndian
 		for rest := s.keys; len(rest) >= keyPrefix; {
 			end := keyPrefix + 2*int(rest[keyPrefix-1])
-			k.signature, k.problem, k.bare = order.Uint64(rest), order.Uint64(rest[8:]), order.Uint64(rest[16:])
-			k.id, k.where, k.age = order.Uint32(rest[24:]), order.Uint32(rest[28:]), order.Uint32(rest[32:])
-			k.at, k.end, k.words = k.end, order.Uint32(rest[36:]), rest[keyPrefix:end]
+			k.signature, k.problem, k.bare, k.sketch = order.Uint64(rest), order.Uint64(rest[8:]), order.Uint64(rest[16:]), order.Uint64(rest[24:])
+			k.id, k.where, k.age = order.Uint32(rest[32:]), order.Uint32(rest[36:]), order.Uint32(rest[40:])
+			k.at, k.end, k.words = k.end, order.Uint32(rest[44:]), rest[keyPrefix:end]
 			if rest = rest[end:]; !yield(&k) {
 				return
 			}

@@ -82,8 +82,8 @@ func (x *index) recalled(q *query) []*Entry {
 	if len(q.line) == 0 || pasted && len(q.line) < 3 || strings.Contains(text, "\n") {
 		return nil
 	}
-	present := newWordSet(slices.Values(q.line))
-	return x.foremost(q, func(k *key) bool { return present.count(k) >= len(q.line) }, func(e *Entry) bool {
+	present, sketch := newWordSet(slices.Values(q.line)), sketchOf(q.line)
+	return x.foremost(q, func(k *key) bool { return k.sketch&sketch == sketch && present.count(k) >= len(q.line) }, func(e *Entry) bool {
 		if pasted {
 			return strings.Contains(strings.ToLower(e.Problem), text)
 		}
