@@ -25,7 +25,8 @@ type Selector struct {
 	Touched []session.ID
 	Project *project.Project
 	Text    string // in any letter case
-	// Derived is texts that only derived references and runbook rows go for.
+	// Derived is texts that the touched sessions' references and runbook rows go
+	// for. Those of other sessions were derived from other commands.
 	Derived []string
 }
 

@@ -81,8 +81,9 @@ func TestForgetFindsDerivedEntriesByTheirText(t *testing.T) {
 	s.Fixes = []session.Fix{{Signature: "a1", Problem: "full", Steps: []string{"du | Sort"}, At: s.Ended}}
 	m.save(s)
 	for text, line := range map[string]string{"db_1.acme.test": "`db_1.acme.test` *(", "du | Sort": "Sort"} {
+		must(m.book().Forget(Selector{Derived: []string{text}, Touched: []session.ID{"another"}}, false))
 		has(t, m.file(p), line)
-		must(m.book().Forget(Selector{Derived: []string{text}}, false))
-		has(t, m.file(p), "!"+line, "· ssh db_1")
+		must(m.book().Forget(Selector{Derived: []string{text}, Touched: []session.ID{s.Session}}, false))
+		has(t, m.file(p), "!"+line)
 	}
 }

@@ -1,9 +1,6 @@
 package memory
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
+import "encoding/binary"
 
 // Forgetting goes through years of notes, where the letters of an id are as
 // common as any, and [bytes.Index] slows to a byte at a time.
@@ -47,25 +44,4 @@ func (n *needles) mayBeIn(text []byte) bool {
 		}
 	}
 	return false
-}
-
-// indexShort is [bytes.Index] for a few bytes whose first and last are seldom that far apart.
-func indexShort(text []byte, needle string) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	last := len(needle) - 1
-	firsts, lasts, at := ones*uint64(needle[0]), ones*uint64(needle[last]), 0
-	for ; at+last+gram <= len(text); at += gram {
-		differ := binary.LittleEndian.Uint64(text[at:at+gram]) ^ firsts | (binary.LittleEndian.Uint64(text[at+last:at+last+gram]) ^ lasts)
-		for same := (differ - ones) &^ differ & highs; same != 0; same &= same - 1 {
-			if i := at + bits.TrailingZeros64(same)/8; string(text[i:i+len(needle)]) == needle {
-				return i
-			}
-		}
-	}
-	for ; at+last < len(text); at++ {
-		if string(text[at:at+len(needle)]) == needle {
-			return at
-		}
-	}
-	return -1
 }

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -16,9 +15,6 @@ func TestNeedlesAreFoundWhereverTheyLie(t *testing.T) {
 		hay := text(0, 40).Draw(t, "before") + rapid.SampledFrom(all).Draw(t, "needle") + text(0, 20).Draw(t, "after")
 		if !newNeedles(all).mayBeIn([]byte(hay)) || newNeedles([]string{"0123456789abcdef"}).mayBeIn([]byte(hay)) {
 			t.Fatalf("%q in %q was missed, or another was found", all, hay)
-		}
-		if short := text(1, 4).Draw(t, "short"); indexShort([]byte(hay), short) != strings.Index(hay, short) {
-			t.Fatalf("%q is not at %d of %q", short, indexShort([]byte(hay), short), hay)
 		}
 	})
 }

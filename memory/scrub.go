@@ -85,7 +85,7 @@ func (f *forgetter) scrubBlock(doc *page.Document, b *page.Block) {
 		} else {
 			doc.Remove(b)
 		}
-	case e.Derived && (e.Kind == KindReference || e.Kind == KindFix) && slices.ContainsFunc(f.Derived, quoted):
+	case touched && e.Derived && (e.Kind == KindReference || e.Kind == KindFix) && slices.ContainsFunc(f.Derived, quoted):
 		doc.Remove(b)
 	case b.Form == page.FormSession:
 		f.scrubSession(doc, b)

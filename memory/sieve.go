@@ -22,7 +22,6 @@ import (
 type sieve struct {
 	ids     map[session.ID]bool // of sessions and records
 	written *needles            // the ids, as marks spell them
-	derived [][]byte            // squeezed
 	stubs   [][]byte            // see [stubOf]
 }
 
@@ -32,9 +31,6 @@ func (f *forgetter) newSieve() sieve {
 		written = append(written, strings.TrimPrefix(string(page.Mark("").With(page.FieldID, string(id))), string(page.FieldID)+"="))
 	}
 	s := sieve{ids: f.named, written: newNeedles(written)}
-	for _, text := range f.Derived {
-		s.derived = append(s.derived, squeeze(nil, text))
-	}
 	texts := slices.Clone(f.aliases.Names)
 	for _, id := range f.aliases.IDs {
 		texts = append(texts, string(id))
@@ -80,7 +76,7 @@ func (s sieve) sift(paths []string) []bool {
 // passes spoils raw.
 func (s sieve) passes(raw []byte) bool {
 	text, bom := page.Decode(raw)
-	if isUTF16 := len(bom) == 2; isUTF16 || len(s.ids) > 0 && s.written.mayBeIn(raw) && s.names(text) || s.quotes(raw) {
+	if isUTF16 := len(bom) == 2; isUTF16 || len(s.ids) > 0 && s.written.mayBeIn(raw) && s.names(text) {
 		return true
 	} else if len(s.stubs) == 0 {
 		return false
@@ -109,23 +105,6 @@ func squeeze(to []byte, text string) []byte {
 
 func holdsAny(text []byte, parts [][]byte) bool {
 	return slices.ContainsFunc(parts, func(part []byte) bool { return bytes.Contains(text, part) })
-}
-
-// quotes looks at the lines whose mark has an id, as a derived reference's or runbook row's has.
-func (s sieve) quotes(text []byte) bool {
-	var squeezed []byte
-	for s.derived != nil {
-		at := indexShort(text, " "+string(page.FieldID)+"=")
-		if at < 0 {
-			break
-		}
-		var line []byte
-		line, text, _ = bytes.Cut(text[bytes.LastIndexByte(text[:at], '\n')+1:], []byte("\n"))
-		if squeezed = squeeze(squeezed[:0], string(line)); holdsAny(squeezed, s.derived) {
-			return true
-		}
-	}
-	return false
 }
 
 // names reports whether a mark in the text has one of the ids.
