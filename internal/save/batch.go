@@ -28,9 +28,13 @@ func (t *Turn) saveBatch(batch []*work, result *Result) error {
 		}
 		// The store is written and synced meanwhile.
 		summarized, stored := make(chan struct{}), make(chan error, 1)
-		go func() {
-			stored <- store.Update(t.home, func(w *store.Writer) error { return putAll(w, part, summarized) })
-		}()
+		if slices.ContainsFunc(part, func(s *work) bool { return len(s.whole) > 0 }) {
+			go func() {
+				stored <- store.Update(t.home, func(w *store.Writer) error { return putAll(w, part, summarized) })
+			}()
+		} else {
+			stored <- nil
+		}
 		learner, err := openLearner()
 		if err == nil {
 			t.summarize(learner, part)
