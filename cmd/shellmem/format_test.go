@@ -15,7 +15,7 @@ import (
 
 // To add the data folder of a new format, beside the old ones:
 //
-//	go test ./cmd/shellmem -run Formats -write-format 3
+//	go test ./cmd/shellmem -run Formats -write-format 2
 var writeFormat = flag.String("write-format", "", "write testdata/formats/`N` with this version")
 
 const fixtureProject = "/srv/acme-vpn"
@@ -75,11 +75,11 @@ func writeFixture(t *testing.T, dir string) {
 	saved[0].Context = session.Context{session.AWSProfile: "acme-prod"}
 	var lines strings.Builder
 	for _, r := range append(testhome.Commands("archived", fixtureProject, now.AddDate(0, -2, 0),
-		"terraform plan => 1 Error: Error acquiring the state lock", "terraform force-unlock 7c1e", "terraform plan", "echo regretted"), saved...) {
+		"terraform plan => 1 Error: Error acquiring the state lock", "terraform force-unlock 7c1e", "terraform plan"), saved...) {
 		lines.Write(append(testhome.Must(json.Marshal(r)), '\n'))
 	}
 	user.Write("history.jsonl", lines.String())
-	user.Sh("shellmem import jsonl history.jsonl; shellmem forget --yes --match regretted 2>/dev/null; shellmem remember 'dns-local: 10.0.0.50' --project " + fixtureProject)
+	user.Sh("shellmem import jsonl history.jsonl; shellmem remember 'dns-local: 10.0.0.50' --project " + fixtureProject)
 	unsaved := testhome.Commands("crashed", fixtureProject, now.Add(-time.Hour), "curl https://vpn.acme.test => 7 curl: (7) Connection refused", "terraform apply")
 	unsaved[1].State, unsaved[1].Exit = session.Running, nil
 	user.Ended(unsaved)

@@ -165,26 +165,19 @@ func writeGroups(groups []namedGroup, rows, prefix []byte, sink Sink) error {
 	pages := Pages{Prefix: key(prefix, keyGroups, ""), Sink: sink}
 	var entry []byte
 	for _, g := range groups {
-		entry = appendGroup(entry[:0], g.first, g.rows, rows)
+		entry = binary.AppendUvarint(binary.AppendUvarint(entry[:0], uint64(g.first)), uint64(g.rows))
+		var all Tallies
+		for n := g.first; g.rows > 4*rowsPerChunk && n < g.first+g.rows; n++ {
+			all.add(nil, decodeRow(rows[n*rowSize:]))
+		}
+		for _, t := range all.List {
+			entry = binary.AppendUvarint(binary.AppendUvarint(t.Latest.append(entry), uint64(t.Runs)), uint64(t.Failures))
+		}
 		if err := pages.Add(g.name, entry); err != nil {
 			return err
 		}
 	}
 	return pages.Flush()
-}
-
-func appendGroup(entry []byte, first, count int, rows []byte) []byte {
-	entry = binary.AppendUvarint(binary.AppendUvarint(entry, uint64(first)), uint64(count))
-	var all Tallies
-	for n := first; count > 4*rowsPerChunk && n < first+count; n++ {
-		if row := decodeRow(rows[n*rowSize:]); row.Ref != vacant {
-			all.add(nil, row)
-		}
-	}
-	for _, t := range all.List {
-		entry = binary.AppendUvarint(binary.AppendUvarint(t.Latest.append(entry), uint64(t.Runs)), uint64(t.Failures))
-	}
-	return entry
 }
 
 func writeRows(rows, prefix []byte, sink Sink) error {

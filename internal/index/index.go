@@ -1,5 +1,5 @@
 // Package index is an inverted index with BM25 ranking, kept in any sorted
-// key-value store as segments, which can lose documents and never gain one.
+// key-value store as immutable segments.
 //
 // Documents with the same head, such as the runs of one command, form a group
 // whose head is indexed once. Each has a row, the rows of a group are
@@ -40,7 +40,6 @@ const (
 // Info describes a segment. It is kept by whoever lists the segments.
 type Info struct {
 	Rows   int           `json:"rows"`
-	Vacant int           `json:"vacant,omitempty"` // of the rows; see [Segment.Remove]
 	Groups int           `json:"groups"`
 	First  int64         `json:"first"` // Unix seconds
 	Last   int64         `json:"last"`

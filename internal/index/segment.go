@@ -63,10 +63,8 @@ func (s *Segment) Allowed(first, end int, yield func(n int, row Row)) error {
 	chunkStart := n - n%rowsPerChunk
 	err := s.Source.Scan(key(s.Prefix, keyRows, ""), chunkKey(s.Prefix, n/rowsPerChunk), func(chunk []byte) bool {
 		for ; n < min(end, chunkStart+len(chunk)/rowSize); n++ {
-			if !s.allows(n) {
-				continue
-			} else if row := decodeRow(chunk[(n-chunkStart)*rowSize:]); row.Ref != vacant {
-				yield(n, row)
+			if s.allows(n) {
+				yield(n, decodeRow(chunk[(n-chunkStart)*rowSize:]))
 			}
 		}
 		chunkStart += rowsPerChunk
@@ -81,7 +79,7 @@ func (s *Segment) Allowed(first, end int, yield func(n int, row Row)) error {
 func (s *Segment) allows(n int) bool { return s.allowed == nil || s.allowed.Test(uint(n)) }
 
 // Empty reports whether the filters let nothing through.
-func (s *Segment) Empty() bool { return s.Rows == s.Vacant || s.allowed != nil && s.allowed.None() }
+func (s *Segment) Empty() bool { return s.Rows == 0 || s.allowed != nil && s.allowed.None() }
 
 // having returns the allowed rows that have any of the facets.
 func (s *Segment) having(anyOf ...string) (*bitset.BitSet, error) {

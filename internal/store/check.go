@@ -27,7 +27,7 @@ func Check(h *home.Home) []health.Finding {
 		}
 		records := 0
 		for _, s := range r.meta.Segments {
-			records += s.Rows - s.Vacant
+			records += s.Rows
 		}
 		found.Detail = fmt.Sprintf("%s in %s; output takes %s of the %s allowed", ui.Count(records, "record"),
 			humanize.Bytes(uint64(dir.size())), humanize.Bytes(uint64(max(r.meta.Output, 0))), humanize.Bytes(h.Config.Store.MaxOutput.Bytes))

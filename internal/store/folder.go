@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -54,7 +53,7 @@ func (f folder) checkFormat() error {
 	switch n, _ := strconv.Atoi(strings.TrimSpace(string(data))); {
 	case n > Format:
 		return fmt.Errorf("%s: format %d: %w", f, n, ErrNewer)
-	case n < 1:
+	case n < Format:
 		return fmt.Errorf("%w: %s holds no version", errUnreadable, formatFile)
 	}
 	return nil
@@ -64,25 +63,7 @@ func (f folder) create() error {
 	if f.has(formatFile) {
 		return nil
 	}
-	return f.upgrade()
-}
-
-// upgrade comes before any change that an earlier format does not allow.
-func (f folder) upgrade() error {
-	current := fmt.Appendln(nil, Format)
-	if stated, _ := os.ReadFile(f.path(formatFile)); bytes.Equal(stated, current) {
-		return nil
-	}
-	return textfile.Write(f.path(formatFile), current)
-}
-
-// createNext makes the next folder, in the format of this one.
-func (f folder) createNext() error {
-	format, err := os.ReadFile(f.path(formatFile))
-	if err != nil {
-		return err
-	}
-	return textfile.Write(f.next().path(formatFile), format)
+	return textfile.Write(f.path(formatFile), fmt.Appendln(nil, Format))
 }
 
 // files returns the tables and the manifest.
@@ -139,7 +120,7 @@ func (f folder) finishSwap() error {
 			return err
 		}
 	}
-	return errors.Join(os.RemoveAll(string(f.next())), os.RemoveAll(string(f.previous())), f.applyPatches())
+	return errors.Join(os.RemoveAll(string(f.next())), os.RemoveAll(string(f.previous())))
 }
 
 // swap replaces the folder with the next one, which is sealed.

@@ -35,7 +35,7 @@ func (r *Reader) number(id session.ID, likely func(segment) bool) (n uint32, ok 
 	return n, ok, err
 }
 
-// keysOf is where to read a segment. Only a removal changes it, so even a writer can go
+// keysOf is where to read a segment. It never changes, so even a writer can go
 // straight to the tables for one that it found there, at a tenth of the cost.
 func (r *Reader) keysOf(s segment) database {
 	if w := r.writer; w != nil && w.before != nil && s.ID < w.firstSegment {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"runtime"
 	"slices"
@@ -53,54 +54,46 @@ func (w *Writer) mend(remake maker) error {
 		if err := makers.Wait(); err != nil {
 			return err
 		}
-		var retired []segment
 		for i, s := range group {
 			at := slices.Index(w.meta.Segments, s)
-			if w.meta.Segments = slices.Replace(w.meta.Segments, at, at+1, made[i]...); made[i][0].ID != s.ID {
-				retired = append(retired, s)
-			}
+			w.meta.Segments = slices.Replace(w.meta.Segments, at, at+1, made[i]...)
 		}
-		if err := w.retire(retired); err != nil {
+		if err := w.retire(group); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// thin returns the maker for a segment that has only lost records. It edits the
-// segment, which stays stale until that is done, and is built anew after a crash.
+// thin returns the maker for a segment that has only lost records.
 func (w *Writer) thin(lost []uint32) maker {
 	gone := roaring.BitmapOf(lost...).Contains
-	isGone := func(m moment) bool { return gone(m.number) }
-	return func(s segment, out *segmentOutput) ([]segment, error) {
-		keys := w.keysOf(s)
-		_, mapped := keys.keyValues.(tables)
-		editor := index.Editor{Sink: out.sink, Walk: func(prefix []byte, yield func(key, value []byte) bool) error {
-			return keys.walk(prefix, nil, false, func(key, value []byte) bool {
-				if !mapped {
-					value = bytes.Clone(value)
-				}
-				return yield(key, value)
-			})
-		}}
-		info, err := (&index.Segment{Info: s.Info, Prefix: s.prefix()}).Remove(gone, editor)
-		timelineErr := editor.Edit(s.key(keyTimeline), func(key, page []byte) ([]byte, error) {
-			moments, err := decodeMoments(page)
-			if err != nil || !slices.ContainsFunc(moments, isGone) {
-				return page, err
+	return func(stale segment, out *segmentOutput) ([]segment, error) {
+		s, keys := out.newSegment(), w.keysOf(stale)
+		s.From, s.To, s.Bytes = stale.From, stale.To, stale.Bytes
+		old := index.Segment{Info: stale.Info, Source: keys, Prefix: stale.prefix()}
+		walk := func(prefix []byte, yield func(key, value []byte) bool) error {
+			return keys.walk(prefix, nil, false, yield)
+		}
+		var indexErr, timelineErr, idErr error
+		s.Info, indexErr = old.Without(gone, walk, s.prefix(), out.sink)
+
+		err := walk(stale.key(keyTimeline), func(key, page []byte) bool {
+			project, _, _ := bytes.Cut(key[len(stale.key(keyTimeline)):], []byte{0})
+			var moments []moment
+			if moments, timelineErr = decodeMoments(page); timelineErr == nil {
+				timelineErr = s.writeTimeline(session.ProjectID(project), slices.DeleteFunc(moments, func(m moment) bool { return gone(m.number) }), out.sink)
 			}
-			project, _, _ := bytes.Cut(key[len(s.key(keyTimeline)):], []byte{0})
-			return editor.Rewrite(key, func(sink index.Sink) error {
-				return s.writeTimeline(session.ProjectID(project), slices.DeleteFunc(moments, isGone), sink)
-			})
+			return timelineErr == nil
 		})
-		idErr := editor.EditPages(s.key(keyIDs), func(_, offset []byte) ([]byte, error) {
-			if gone(s.From + uint32((&index.Decoder{Data: offset}).Uint())) {
-				return nil, nil
+
+		ids := index.Pages{Prefix: s.key(keyIDs), Sink: out.sink}
+		scanErr := w.scanIDs(stale, "", func(id []byte, n uint32) bool {
+			if !gone(n) {
+				idErr = ids.Add(string(id), binary.AppendUvarint(nil, uint64(n-s.From)))
 			}
-			return offset, nil
+			return idErr == nil
 		})
-		s.Info, s.Stale = info, false
-		return []segment{s}, errors.Join(err, timelineErr, idErr)
+		return []segment{s}, errors.Join(indexErr, err, timelineErr, scanErr, idErr, ids.Flush())
 	}
 }

@@ -39,7 +39,7 @@ func Purge(h *home.Home, reach Reach, remove func(*Writer) error) error {
 
 // Remove takes out the records with these IDs, if the store has them.
 func (w *Writer) Remove(ids []session.ID) error {
-	if err := errors.Join(w.dir.upgrade(), w.updateIndex()); err != nil {
+	if err := w.updateIndex(); err != nil {
 		return err
 	}
 	var numbers []uint32
@@ -76,9 +76,7 @@ func (w *Writer) Remove(ids []session.ID) error {
 			return err
 		}
 	}
-	err := w.mend(w.thin(numbers))
-	w.firstSegment = 0 // the tables that it found no longer show the segments as they are
-	return err
+	return w.mend(w.thin(numbers))
 }
 
 // pruneSession takes removed records off a session's list.

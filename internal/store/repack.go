@@ -75,10 +75,9 @@ type repacker struct {
 	packed, loose tables
 	meta          meta
 
-	made    manifest
-	linked  tables
-	patches []patch // of those that are linked
-	jobs    errgroup.Group
+	made   manifest
+	linked tables
+	jobs   errgroup.Group
 	// Memory is used again, since touching fresh pages costs more than the copying.
 	memory  *z.AllocatorPool
 	buffers sync.Pool // of *[]byte
@@ -86,8 +85,7 @@ type repacker struct {
 
 // repack needs the writers' lock. Readers are shut out only for the swap.
 func (f folder) repack(filesLock string, how func(*repacker) error) error {
-	r := &repacker{next: f.next(), made: manifest{}}
-	err := r.fill(f, how)
+	err := f.fillNext(how)
 	var release func()
 	if err == nil {
 		release, err = lock.Exclusive(filesLock, wait)
@@ -96,21 +94,16 @@ func (f folder) repack(filesLock string, how func(*repacker) error) error {
 		return errors.Join(err, os.RemoveAll(string(f.next())))
 	}
 	defer release()
-	if err := f.swap(); err != nil || len(r.patches) == 0 {
-		return err
-	}
-	return f.seal(slices.DeleteFunc(r.linked, func(file *tableFile) bool {
-		return slices.ContainsFunc(r.patches, func(p patch) bool { return p.table == file.id })
-	}))
+	return f.swap()
 }
 
-func (r *repacker) fill(f folder, how func(*repacker) error) error {
+func (f folder) fillNext(how func(*repacker) error) error {
 	state, all, err := f.inspect()
 	if err != nil || state != sealed {
 		return cmp.Or(err, fmt.Errorf("%s changed after it was closed", f))
 	}
 	defer all.close()
-	r.memory = z.NewAllocatorPool(runtime.GOMAXPROCS(0))
+	r := &repacker{next: f.next(), made: manifest{}, memory: z.NewAllocatorPool(runtime.GOMAXPROCS(0))}
 	defer r.memory.Release()
 	r.buffers.New = func() any { return new([]byte) }
 	r.jobs.SetLimit(min(runtime.GOMAXPROCS(0), 4))
@@ -132,7 +125,7 @@ func (r *repacker) fill(f folder, how func(*repacker) error) error {
 			r.loose = append(r.loose, file)
 		}
 	}
-	if err := f.createNext(); err != nil {
+	if err := r.next.create(); err != nil {
 		return err
 	}
 	if err := errors.Join(how(r), r.jobs.Wait()); err != nil {
@@ -146,9 +139,7 @@ func (r *repacker) finish() error {
 	if err == nil {
 		err = textfile.Write(r.next.path(manifestFile), data)
 	}
-	if err == nil && len(r.patches) > 0 {
-		err = r.next.promise(r.patches)
-	} else if err == nil {
+	if err == nil {
 		err = r.next.seal(r.linked)
 	}
 	if err != nil {

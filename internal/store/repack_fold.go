@@ -10,7 +10,7 @@ import (
 
 const (
 	packedVersion = 1
-	// A fold rewrites whole tables, and every write opens them all.
+	// Forgetting rewrites whole tables, and every write opens them all.
 	packedTable = 12 << 20
 )
 

@@ -11,13 +11,12 @@ import (
 // Whatever replaces or removes a key is in one of those.
 type weeder struct {
 	*repacker
-	latest  map[string]version
-	changed []string // its keys and the meta's, in order
-	weedy   map[*tableFile]bool
-	spared  tables // left as they are, so that their keys must stay marked as removed
+	latest map[string]version
+	weedy  map[*tableFile]bool
+	spared tables // left as they are, so that their keys must stay marked as removed
 }
 
-// weed changes only the tables that hold something replaced or removed.
+// weed rewrites only the tables that hold something replaced or removed, each in its place.
 func (r *repacker) weed(sparePacked bool) error {
 	w := weeder{repacker: r, latest: map[string]version{}, weedy: map[*tableFile]bool{}}
 	if sparePacked {
@@ -28,38 +27,22 @@ func (r *repacker) weed(sparePacked bool) error {
 			return err
 		}
 	}
-	w.changed = slices.Sorted(maps.Keys(w.latest))
-	if _, loose := w.latest[string(rune(keyMeta))]; !loose {
-		w.changed = append(w.changed, string(rune(keyMeta)))
-	}
-	for _, file := range r.packed {
-		if sparePacked {
-			break
-		} else if weedy, err := file.holdsAny(w.changed); err != nil {
-			return err
-		} else if weedy {
-			w.weedy[file] = true
+	if !sparePacked {
+		changed := append(slices.Sorted(maps.Keys(w.latest)), string(rune(keyMeta)))
+		for _, file := range r.packed {
+			var err error
+			if w.weedy[file], err = file.holdsAny(changed); err != nil {
+				return err
+			}
 		}
 	}
 	for _, file := range slices.Concat(r.packed, r.loose) {
-		if err := w.weedTable(file); err != nil {
-			return err
+		if w.weedy[file] || !r.link(file) {
+			if err := w.rewrite(file); err != nil {
+				return err
+			}
 		}
 	}
-	return nil
-}
-
-func (w *weeder) weedTable(file *tableFile) (err error) {
-	var patches []patch
-	if w.weedy[file] {
-		if patches, err = file.patches(w.changed, w.fate); err != nil {
-			return err
-		}
-	}
-	if w.weedy[file] && patches == nil || !w.link(file) {
-		return w.rewrite(file)
-	}
-	w.patches = append(w.patches, patches...)
 	return nil
 }
 
@@ -73,47 +56,37 @@ func (w *weeder) survey(key []byte, v version) error {
 	if seen {
 		w.weedy[older.file] = true
 	}
-	fate, err := w.fate(key, v)
-	if fate != kept {
+	needed, err := w.needs(key, v)
+	if !needed || v.Meta&flagInLog != 0 || key[0] == keyMeta {
 		w.weedy[v.file] = true
 	}
 	return err
 }
 
-// fate is what becomes of an entry of a table.
-type fate int
-
-const (
-	kept fate = iota
-	dropped
-	revalued
-)
-
-func (w *weeder) fate(key []byte, v version) (fate, error) {
-	if last, ok := w.latest[string(key)]; ok && last.after(v) {
-		return dropped, nil
-	} else if v.Meta&flagRemoved != 0 {
-		if hidden, err := w.spared.Get(key); hidden == nil {
-			return dropped, err
-		}
-	} else if v.Meta&flagInLog != 0 || key[0] == keyMeta {
-		return revalued, nil
+// needs reports whether a key's latest version must stay.
+func (w *weeder) needs(key []byte, v version) (bool, error) {
+	if v.Meta&flagRemoved == 0 {
+		return true, nil
 	}
-	return kept, nil
+	hidden, err := w.spared.Get(key)
+	return hidden != nil, err
 }
 
 func (w *weeder) rewrite(file *tableFile) error {
-	var pairs []pair
+	var kept []pair
 	err := file.each(func(key []byte, v version) error {
-		if fate, err := w.fate(key, v); fate == dropped {
+		if last, ok := w.latest[string(key)]; ok && last.after(v) {
+			return nil
+		}
+		if needed, err := w.needs(key, v); !needed {
 			return err
 		}
 		value, err := v.value()
-		pairs = append(pairs, w.pair(key, v.Version, value))
+		kept = append(kept, w.pair(key, v.Version, value))
 		return err
 	})
 	if err == nil {
-		w.write(file.id, w.levels[file.id], pairs)
+		w.write(file.id, w.levels[file.id], kept)
 	}
 	return err
 }

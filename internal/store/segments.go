@@ -10,8 +10,8 @@ import (
 	"shellmem/internal/session"
 )
 
-// segment indexes a range of record numbers, or some files of a shelf. It
-// can only lose records: merging and mending both build a new one.
+// segment indexes a range of record numbers, or some files of a shelf. It is
+// never changed: merging and mending both build a new one from the records.
 type segment struct {
 	index.Info
 	ID    uint32 `json:"id"`

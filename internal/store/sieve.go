@@ -7,8 +7,8 @@ import (
 	"shellmem/internal/session"
 )
 
-// A Sieve finds records by going through every one, with its output. When it
-// is used again, it reads only the segments that are new or have lost records.
+// A Sieve finds records by going through every one, with its output. A segment
+// never changes, so when it is used again it reads only those that are new.
 type Sieve struct {
 	// Holds is called from several goroutines.
 	Holds func(*session.Record) bool

@@ -20,10 +20,8 @@ import (
 	"shellmem/internal/lock"
 )
 
-// Format is the version of the layout. Version 2 adds vacant rows in the index,
-// and patches to tables. A store of version 1 is read as it is, and stays one
-// until it gets either, so that a program that was running before an upgrade can go on.
-const Format = 2
+// Format is the version of the layout.
+const Format = 1
 
 // The errors that callers tell apart.
 var (

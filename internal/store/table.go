@@ -23,7 +23,7 @@ const (
 	flagInLog   // the value only says where it is in a value log
 )
 
-// tableFile is one of Badger's sorted files. It is opened when
+// tableFile is one of Badger's sorted, immutable files. It is opened when
 // first read, and is safe for concurrent use.
 type tableFile struct {
 	dir  folder

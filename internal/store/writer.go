@@ -17,7 +17,7 @@ type Writer struct {
 	dir          folder
 	db           *writable
 	before       tables // as the last close left them, if it was clean
-	firstSegment uint32 // those before it are as this writer found them
+	firstSegment uint32 // the first that this writer may make
 	queue        []change
 	queued       int64
 	written      int64
