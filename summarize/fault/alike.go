@@ -91,7 +91,7 @@ func (k cause) extends(other cause) bool {
 }
 
 func (t Telling) varies(now Telling, a, b cause, r Remedy) bool {
-	gone, come := unlike(a.words, b.words), unlike(b.words, a.words)
+	gone, come := now.lacks(a.words, b.words), t.lacks(b.words, a.words)
 	shared := uncommon(slices.Compact(slices.Sorted(slices.Values(lex.Without(a.words, gone)))))
 	// A name that was typed stands for whatever the other error has in its place.
 	restGone, restCome := slices.DeleteFunc(slices.Clone(gone), t.wasTyped), slices.DeleteFunc(slices.Clone(come), now.wasTyped)
@@ -137,15 +137,15 @@ func cost(gone, come []string) (sum int) {
 	return sum
 }
 
-// unlike returns the words of a that say something, and that b has in no form.
-func unlike(a, b []string) []string {
+// lacks returns the words of a that say something, and that b, a cause of t, has in no form.
+func (t Telling) lacks(a, b []string) []string {
 	others := stems(b)
 	isSetting := func(word string) bool { return strings.Contains(word, "_") }
 	return slices.DeleteFunc(slices.Clone(a), func(word string) bool {
 		if !slices.ContainsFunc(b, isSetting) {
 			word = word[strings.LastIndexByte(word, '_')+1:] // "cp_settings" only adds to "settings"
 		}
-		return slices.Contains(others, lex.Stem(word)) || cmdline.Among(word, connectives) && !isDecisive(word)
+		return slices.Contains(others, lex.Stem(word)) || lex.IsNumber(word) && slices.Contains(lex.Tokens(t.Line), word) || cmdline.Among(word, connectives) && !isDecisive(word)
 	})
 }
 

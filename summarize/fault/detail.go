@@ -49,23 +49,19 @@ func (c Complaint) IsAmbiguous() bool {
 // causes: each has a detail that the other lacks. A detail that only one has
 // proves nothing, since programs say more or less by their version and flags.
 func Contradicts(then, thenDetail, now, nowDetail string) bool {
-	gone := lex.Without(gist(thenDetail), stems(lex.Alphanumerics(strings.ToLower(now))))
-	come := lex.Without(gist(nowDetail), stems(lex.Alphanumerics(strings.ToLower(then))))
+	gone := lex.Without(plainWords(lastLink(thenDetail)), stems(lex.Alphanumerics(strings.ToLower(now))))
+	come := lex.Without(plainWords(lastLink(nowDetail)), stems(lex.Alphanumerics(strings.ToLower(then))))
 	return len(gone) > 0 && len(come) > 0 && len(gone)+len(come) > 2
 }
 
-// gist is the plain words of a detail's cause, without what wraps it.
-func gist(detail string) []string {
-	if words := plainWords(lastLink(detail)); len(words) > 1 {
-		return words
-	}
-	return plainWords(detail)
-}
-
-// lastLink returns the end of an error's chain, where its cause stands.
+// lastLink returns the end of an error's chain, where its cause stands, before any path or id.
 func lastLink(line string) string {
 	links := chain(withoutAdvice(Canonical(line)))
-	return links[len(links)-1]
+	last := len(links) - 1
+	for last > 0 && !strings.Contains(links[last], " ") && lex.IsValue(links[last]) {
+		last--
+	}
+	return links[last]
 }
 
 // plainWords returns the stems of the words of a line that are no names or values.

@@ -68,6 +68,7 @@ var symptomPhrases = [...]string{
 	Transient: `timed out, timeout, deadline exceeded, temporary fail, temporary error, temporarily, try again, too many requests, toomanyrequests,
 		rate limit, rate exceeded, throttl, service unavailable, bad gateway, internal server error,
 		connection reset, econnreset, etimedout, error: 500, error: 502, error: 503, error: 504, empty reply,
+		status 502, status 503, status 504, status code 502, status code 503, status code 504,
 		waiting to start, is starting up, not ready, not yet available, has been modified, please retry, not currently in,
 		at this time, leader changed, no leader`,
 	Unreachable: `connection refused, was refused, econnrefused, failed to connect, couldn't connect,

@@ -75,13 +75,16 @@ const longestCorrection = 5
 // be why it passed, as more output or another pod's name could not.
 func correction(f *step.Step, c *tool.Call) bool {
 	before, after := f.Main.Words(), c.Words()
-	var narrowed []string // doing only the part that failed is a retry
+	var narrowed []string // doing only the part that failed is a retry, and so is asking for another form of output
 	if part, ok := c.Flag("--limit", "-l", "--start-at-task"); ok && c.Tool.Tag == "ansible" {
 		narrowed = []string{"--limit", "-l", "--start-at-task", part}
 	}
+	if form, ok := c.Flag("-o", "--output", "--format", "--log-level", "--loglevel"); ok && !strings.ContainsAny(form, "/.") && c.Tool.Tag != "ssh" && c.Name != "mount" {
+		narrowed = append(narrowed, form)
+	}
 	added := slices.DeleteFunc(lex.Without(after, before), func(word string) bool {
 		name, _, _ := strings.Cut(word, "=")
-		return cmdline.Among(name, "-v -vv -vvv --verbose --debug -debug -q --quiet -s -sS --silent --detach -o --output json yaml wide text table -no-color "+
+		return cmdline.Among(name, "-v -vv -vvv --verbose --debug -debug -q --quiet -s -sS --silent --detach -o --output --format --log-level --loglevel -no-color "+
 			"--no-pager time TF_LOG DEBUG -auto-approve -m -am") || slices.Contains(narrowed, word) || f.Main.Verb == "commit" && !strings.HasPrefix(word, "-") ||
 			f.Main.Family == "kubectl" && lex.IsID(word) || f.Main.Family == "docker" && word == "-d"
 	})

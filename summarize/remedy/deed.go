@@ -189,8 +189,11 @@ func (d deed) aimsAtOneThing(f *step.Step) bool {
 // another special tool only its own affairs.
 func (d deed) reachesFar(f *step.Step, k clues) bool {
 	switch c := d.Acting(); {
-	case d.sameTool(f.Main) && !c.Known() && c.Verb != "" && c.Effect != tool.Start && c.Effect != tool.Choose && c.Effect != tool.Login:
-		return lex.HasAll(k.typed, d.words().subjects) // or it was about something else
+	case d.sameTool(f.Main) && !c.Known() && c.Effect != tool.Start && c.Effect != tool.Choose && c.Effect != tool.Login:
+		// Another name makes it about something else. With no verb known, a plain word may be the verb.
+		return !slices.ContainsFunc(lex.Without(d.words().subjects, k.typed), func(word string) bool {
+			return c.Verb != "" || strings.ContainsAny(word, "0123456789") && !lex.IsNumber(word)
+		})
 	case d.sameTool(f.Main):
 		return !c.HandlesManyThings() || c.Effect == tool.Start && f.Complaint.Symptom == fault.Transient || !d.aimsAtOneThing(f)
 	case c.Effect == tool.Start:

@@ -82,8 +82,8 @@ func accompanies(f *step.Step, d deed, weight evidence, best deed, bestWeight ev
 		return !cmdline.Among(c.Verb, "update upgrade") && (weight.points >= bestWeight.points || d.step.Index > best.step.Index && (len(c.Targets) == 0 && c.Effect != tool.Run || d.continues(best)))
 	case c.Family == best.Acting().Family && sameProcedure(f, d, weight, best, bestWeight):
 		return true
-	case c.Effect == tool.Run && weight.footing < plausible:
-		return false
+	case c.Effect == tool.Run && (weight.footing < plausible || d.step.Output != "" && c.Family == f.Main.Family):
+		return false // it may only have looked
 	case weight.footing == plausible && c.Effect == tool.Install && c.Known() && c.Tool.Tag == f.Main.Tool.Tag && len(d.Targets) == 0:
 		return true // terraform init, npm install
 	case d.clearsCache():

@@ -41,6 +41,8 @@ func (d deed) suits(f *step.Step) bool {
 		}
 		return fault.MissingProgram(f.Complaint.Line) != "" || d.Tool.Tag == f.Main.Tool.Tag && d.Tool.Tag != "python" ||
 			lex.ContainsAny(strings.ToLower(f.Complaint.Line), "module", "import", "package", "librar", "header", ".h:", ".so", "plugin", "executable", "link", "install")
+	case effect == tool.Install && d.AsRoot() && strings.Contains(d.Verb, "install") && fault.MissingProgram(f.Complaint.Line) != "":
+		return true
 	case effect == tool.Install && (symptom == fault.Stale || len(d.Targets) == 0) && symptom != fault.Untrusted:
 		return (symptom == fault.Stale || symptom == fault.Missing) && (d.isPartOf(f.Main) || d.serves(f.Main) || d.Tool.Tag == "" && d.Verb == "" || slices.ContainsFunc(d.Targets, lex.IsID)) // a version
 	case effect == tool.Permit && (symptom == fault.Unreachable || symptom == fault.LoggedOut):

@@ -132,7 +132,7 @@ func unwrapped(c *cmdline.Command) *cmdline.Command {
 func Weightiest(calls []*Call) *Call {
 	best := calls[0]
 	for _, c := range calls[1:] {
-		fed := cmdline.Among(best.Name, "echo printf") && best.Effect == Noise && c.Tool.Tag != "" // echo | openssl s_client
+		fed := cmdline.Among(best.Name, "echo printf") && best.Effect == Noise && (c.Tool.Tag != "" || !c.Known()) // echo | openssl s_client
 		if best.Captured || fed || !c.Captured && !c.Filter() && c.Effect >= best.Effect {
 			best = c
 		}
