@@ -155,6 +155,18 @@ func TestOnlyARefusalSurvivesDroppedOutput(t *testing.T) {
 		{"ssh h", denied, 0, ""},
 		{"ssh vault", denied, 255, ""},
 		{"cat .env x", "error: is the first line of the file\n", 1, ""},
+		{"tsh ssh ops@h", "ERROR: ssh: cert has expired\n", 1, "ERROR: ssh: cert has expired\n"},
+		{"openssl pkcs12 -in a.pfx -out a.pem", "Error outputting keys and certificates\nplain\n", 1, "Error outputting keys and certificates\n"},
+		{"su oracle", "Password: \nsu: Authentication failure\n", 1, "su: Authentication failure\n"},
+		{"aws ssm start-session", "\nSessionManagerPlugin is not found.\n", 255, "SessionManagerPlugin is not found.\n"},
+		{"aws ssm start-session", "$ echo plain is not found\nplain is not found\n", 255, ""},
+		{"pass show a; false", "error horse battery staple\n", 1, ""},
+		{"ssh h cat .env x", "error: is the first line of the file\n", 1, ""},
+		{"tsh ssh h cat .env x", "error: is the first line of the file\ncat: x: No such file\n", 1, ""},
+		{"gpg -d a.gpg", "error horse battery staple\n", 2, ""},
+		{"openssl enc -d -in a.enc", "error horse battery staple\nbad decrypt\n", 1, ""},
+		{"openssl enc -d -in a.enc -out /dev/stdout", "error horse battery staple\nbad decrypt\n", 1, ""},
+		{"nc h 25", "error horse battery staple\n", 130, ""},
 	} {
 		r := session.Record{Command: c.command, Output: c.output, Exit: &c.exit}
 		for range 2 {

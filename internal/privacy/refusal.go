@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"shellmem/internal/cmdline"
 	"shellmem/internal/session"
 )
 
@@ -15,18 +16,39 @@ func (f *Filter) refusal(r *session.Record) string {
 		return ""
 	}
 	for line := range strings.Lines(r.Output) {
-		// ssh's preamble.
-		if strings.Trim(line, "@ \n") == "" || strings.HasPrefix(line, "Warning: Permanently added") {
+		// ssh's preamble, and a prompt that echoed nothing.
+		if strings.Trim(line, "@ \n") == "" || strings.TrimSpace(line) == "Password:" || strings.HasPrefix(line, "Warning: Permanently added") {
 			continue
 		}
 		const longest = 1024
 		configured := judgement{Filter: f}
-		if len(line) <= longest && isRefusal(line) && configured.script(r.Command, r.Cwd, 0) == Keep && configured.script(r.Expanded, r.Cwd, 0) == Keep {
+		if len(line) <= longest && (isRefusal(line) || isOwnError(r, line)) && configured.script(r.Command, r.Cwd, 0) == Keep && configured.script(r.Expanded, r.Cwd, 0) == Keep {
 			return line
 		}
 		break
 	}
 	return ""
+}
+
+// isOwnError reports whether a client that we have no phrases for failed with an
+// error of its own. It never holds for a command that may have shown a secret.
+func isOwnError(r *session.Record, line string) bool {
+	commands := cmdline.Parse(r.Effective()).Commands
+	if len(commands) != 1 {
+		return false // any of them may have spoken
+	}
+	c := &commands[0]
+	first, rest, _ := strings.Cut(line, " ")
+	labelled := rest != "" && (first == c.Name+":" || strings.HasSuffix(first, "Error:") || cmdline.Among(strings.ToLower(strings.Trim(first, "[]:!")), "error fatal failed"))
+	if printsSecrets(c) {
+		// What openssl is told to write to a file does not reach the screen.
+		file, _ := c.Flag("-out")
+		return labelled && c.Name == "openssl" && file != "" && file != "-" && !strings.ContainsAny(file, "$`") && !strings.Contains(file, "dev/") && !strings.Contains(file, "proc/")
+	}
+	// A client that said one thing never had its prompt. Those that have none echo what is typed at once.
+	_, after, _ := strings.Cut(r.Output, line)
+	return isInteractive(c) && strings.TrimSpace(after) == "" && !cmdline.Among(c.Name, "nc ncat netcat telnet cu minicom picocom fg") && !strings.HasPrefix(c.Name, "%") &&
+		(labelled || strings.HasPrefix(rest, "is not found") || strings.HasPrefix(rest, "is not installed"))
 }
 
 func isRefusal(line string) bool {
