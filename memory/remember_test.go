@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"shellmem/internal/project"
 	"shellmem/internal/session"
 	"shellmem/internal/ui"
 	"shellmem/memory/page"
@@ -136,6 +137,24 @@ func TestTasks(t *testing.T) {
 	has(t, m.archive(), "the logs", "começar pelo banco")
 	if done := must(m.book().Completed(Completions{})); len(done) != 2 || page.Day(done[0].Date) != page.Day(m.now()) {
 		t.Fatalf("completed = %+v", done)
+	}
+}
+
+func TestTheBestFitIsCompletedInEitherFile(t *testing.T) {
+	m := newMachine(t, "laptop")
+	p := m.project("api")
+	m.addTask(p, "rotate the keys today")
+	m.addTask(p, "rotate the logs")
+	m.addTask(Global, "rotate the keys")
+	m.addTask(Global, "ship the logs")
+	before := m.file(p)
+	if _, err := m.book().CompleteMatching(With(p), "logs"); !strings.Contains(fmt.Sprint(err), "ship the logs") || m.file(p) != before {
+		t.Fatalf("err = %v, want the candidates", err)
+	}
+	for _, owner := range []project.Project{Global, p} {
+		if c := must(m.book().CompleteMatching(With(p), "rotate the keys")); c.Entry.Project != owner.Name || c.Entry.Kind != KindDone {
+			t.Fatalf("completed %+v, want the task of %s", c.Entry, owner.Name)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"shellmem/internal/markdown"
+	"shellmem/internal/parallel"
 	"shellmem/internal/project"
 	"shellmem/internal/session"
 	"shellmem/internal/ui"
@@ -107,6 +109,41 @@ func Pending(outlooks []Outlook) iter.Seq[*Entry] {
 // Complete ticks and dates a task. The next save archives it.
 func (b *Book) Complete(e Entry) (Change, error) {
 	return b.one(e.Owner, func(d *Draft) (Change, error) { return d.Complete(e.ID) })
+}
+
+// CompleteMatching is [Book.Find] among the pending tasks, then [Book.Complete].
+func (b *Book) CompleteMatching(scope []project.Project, idOrWords string) (Change, error) {
+	// The task is mostly the project's own, and its file need then be read only once.
+	if len(scope) == 2 && scope[1].ID == Global.ID && exists(b.Path(scope[0])) {
+		if change, err := b.completeOwn(scope[0], idOrWords); !errors.Is(err, ErrNotFound) {
+			return change, err
+		}
+	}
+	task, err := b.Find(scope, idOrWords, KindTask)
+	if err != nil {
+		return Change{}, err
+	}
+	return b.Complete(task)
+}
+
+// completeOwn writes nothing unless just one task fits best, counting the global ones, and it is p's.
+func (b *Book) completeOwn(p project.Project, idOrWords string) (Change, error) {
+	other := b.visit().fork()
+	readGlobal := parallel.Ahead(func() (*File, error) { return other.read(Global, KindTask) })
+	return b.one(p, func(d *Draft) (Change, error) {
+		global, err := readGlobal()
+		if err != nil {
+			return Change{}, err
+		}
+		tasks := global.Of(KindTask)
+		for _, own := range d.doc.Of(KindTask) {
+			tasks = append(tasks, *own.Entry)
+		}
+		if found := match(tasks, idOrWords); len(found) == 1 && found[0].Owner.ID != Global.ID {
+			return d.Complete(found[0].ID)
+		}
+		return Change{}, ErrNotFound
+	})
 }
 
 // Complete is [Book.Complete] within a batch.

@@ -62,13 +62,8 @@ func (c *taskAddCmd) Run(console *ui.Console, h *home.Home, projects *project.Re
 	return printChange(console, change, err)
 }
 
-func (f filesFlags) task(book *memory.Book, projects *project.Registry, idOrWords string) (memory.Entry, error) {
-	scope, err := f.scope(projects)
-	if err != nil {
-		return memory.Entry{}, err
-	}
-	task, err := book.Find(scope, idOrWords, memory.KindTask)
-	return task, hint(err, memory.ErrNotFound, "run 'shellmem task list --all' to see the pending tasks")
+func withTaskHint(err error) error {
+	return hint(err, memory.ErrNotFound, "run 'shellmem task list --all' to see the pending tasks")
 }
 
 type taskDoneCmd struct {
@@ -84,13 +79,12 @@ func (*taskDoneCmd) Help() string {
 }
 
 func (c *taskDoneCmd) Run(console *ui.Console, h *home.Home, projects *project.Registry) error {
-	book := memory.Open(h, projects)
-	task, err := c.task(book, projects, strings.Join(c.Task, " "))
+	scope, err := c.scope(projects)
 	if err != nil {
 		return err
 	}
-	change, err := book.Complete(task)
-	return printChange(console, change, err)
+	change, err := memory.Open(h, projects).CompleteMatching(scope, strings.Join(c.Task, " "))
+	return printChange(console, change, withTaskHint(err))
 }
 
 type taskEditCmd struct {
@@ -108,14 +102,15 @@ func (*taskEditCmd) Help() string {
 }
 
 func (c *taskEditCmd) Run(console *ui.Console, h *home.Home, projects *project.Registry) error {
-	priority, err := c.priority()
-	if err != nil {
+	priority, err1 := c.priority()
+	scope, err2 := c.scope(projects)
+	if err := errors.Join(err1, err2); err != nil {
 		return err
 	}
 	book := memory.Open(h, projects)
-	task, err := c.task(book, projects, c.Task)
+	task, err := book.Find(scope, c.Task, memory.KindTask)
 	if err != nil {
-		return err
+		return withTaskHint(err)
 	}
 	if len(c.Text) == 0 && priority == 0 {
 		text, err := editText(console, h, task.Text)
