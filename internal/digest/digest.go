@@ -2,7 +2,7 @@
 // need not read them again.
 //
 // A digest is never stale: every [File.Get] asks the file system whether its
-// sources have changed. It can be deleted or damaged at any time, at no cost
+// sources have changed, unless a [Watcher] knows. It can be deleted or damaged at any time, at no cost
 // but speed, and is written without a lock by whoever finds it out of date.
 package digest
 
