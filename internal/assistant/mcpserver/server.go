@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -62,7 +63,9 @@ func Serve(ctx context.Context, o Options) error {
 	case <-watching:
 	case <-time.After(20 * time.Millisecond):
 	}
-	return s.Run(ctx, new(stdio))
+	input, restore := polled(os.Stdin, os.Stdout)
+	defer restore()
+	return s.Run(ctx, &stdio{input: input})
 }
 
 type server struct {
