@@ -7,6 +7,8 @@ import (
 	"math"
 
 	"github.com/RoaringBitmap/roaring/v2"
+
+	"shellmem/internal/parallel"
 )
 
 // Walk yields in order the keys with the prefix, and their values.
@@ -15,6 +17,7 @@ type Walk func(prefix []byte, yield func(key, value []byte) bool) error
 // Without writes under prefix a copy of the segment that knows nothing of the
 // documents that gone selects. It renumbers the rows and reads no text, which
 // is some twenty times faster than [Build]. The average lengths stay as they were.
+// The sink is called from several goroutines.
 func (s *Segment) Without(gone func(ref uint32) bool, walk Walk, prefix []byte, sink Sink) (Info, error) {
 	c := segmentCopy{from: s, places: make([]uint32, 1, s.Rows+1), info: s.Info}
 	var rows []byte
@@ -30,8 +33,13 @@ func (s *Segment) Without(gone func(ref uint32) bool, walk Walk, prefix []byte, 
 		return Info{}, err
 	}
 	c.info.Rows = len(rows) / rowSize
-	groups, err := c.groups()
-	return c.info, errors.Join(err, c.terms(prefix, sink), c.facets(walk, prefix, sink), writeGroups(groups, rows, prefix, sink), writeRows(rows, prefix, sink))
+	rest := parallel.Ahead(func() (Info, error) {
+		groups, err := c.groups()
+		return c.info, errors.Join(err, c.facets(walk, prefix, sink), writeGroups(groups, rows, prefix, sink), writeRows(rows, prefix, sink))
+	})
+	termsErr := parallel.Each(math.MaxUint8+1, func(_, first int) error { return c.terms(string([]byte{byte(first)}), prefix, sink) })
+	info, err := rest()
+	return info, errors.Join(err, termsErr)
 }
 
 type segmentCopy struct {
@@ -60,11 +68,12 @@ func (c *segmentCopy) groups() (groups []namedGroup, err error) {
 	return groups, err
 }
 
-func (c *segmentCopy) terms(prefix []byte, sink Sink) error {
+// terms copies those that begin with start.
+func (c *segmentCopy) terms(start string, prefix []byte, sink Sink) error {
 	pages := Pages{Prefix: key(prefix, keyTerms, ""), Sink: sink}
 	var list, entry []byte
 	var copyErr error
-	err := ScanPages(c.from.Source, key(c.from.Prefix, keyTerms, ""), "", func(name, value []byte) bool {
+	err := ScanPages(c.from.Source, key(c.from.Prefix, keyTerms, ""), start, func(name, value []byte) bool {
 		in := Decoder{Data: value}
 		groups := in.Uint()
 		if len(in.Data) == 0 {

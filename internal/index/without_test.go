@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -34,7 +35,18 @@ func TestWithoutEqualsABuildOfTheRest(t *testing.T) {
 		}
 		got, want, whole := map[string]string{}, map[string]string{}, InMemory(docs)
 		into := func(values map[string]string) Sink {
-			return func(key, value []byte) error { values[string(key)] = string(value); return nil }
+			var mu sync.Mutex
+			return func(key, value []byte) error {
+				mu.Lock()
+				defer mu.Unlock()
+				if key[0] != keyTerms {
+					values[string(key)] = string(value)
+					return nil
+				}
+				// The same terms may be cut into other pages.
+				page := &memory{keys: []string{string(key)}, values: map[string][]byte{string(key): value}}
+				return ScanPages(page, key[:1], "", func(name, entry []byte) bool { values[string(key[:1])+string(name)] = string(entry); return true })
+			}
 		}
 		walk := func(prefix []byte, yield func(key, value []byte) bool) error {
 			source := whole.Source.(*memory)

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"shellmem/internal/index"
+	"shellmem/internal/parallel"
 	"shellmem/internal/session"
 )
 
@@ -75,9 +76,10 @@ func (w *Writer) thin(lost []uint32) maker {
 		walk := func(prefix []byte, yield func(key, value []byte) bool) error {
 			return keys.walk(prefix, nil, false, yield)
 		}
-		var indexErr, timelineErr, idErr error
-		s.Info, indexErr = old.Without(gone, walk, s.prefix(), out.sink)
+		prefix := s.prefix()
+		indexed := parallel.Ahead(func() (index.Info, error) { return old.Without(gone, walk, prefix, out.sink) })
 
+		var indexErr, timelineErr, idErr error
 		err := walk(stale.key(keyTimeline), func(key, page []byte) bool {
 			project, _, _ := bytes.Cut(key[len(stale.key(keyTimeline)):], []byte{0})
 			var moments []moment
@@ -94,6 +96,7 @@ func (w *Writer) thin(lost []uint32) maker {
 			}
 			return idErr == nil
 		})
+		s.Info, indexErr = indexed()
 		return []segment{s}, errors.Join(indexErr, err, timelineErr, scanErr, idErr, ids.Flush())
 	}
 }
