@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"shellmem/internal/cmdline"
+	"shellmem/internal/parallel"
 	"shellmem/internal/project"
 	"shellmem/internal/session"
 	"shellmem/memory/page"
@@ -74,19 +75,14 @@ func (f *forgetter) run() (failed error) {
 	}
 	f.Text = strings.ToLower(f.Text)
 	f.sieve = f.newSieve()
+	suspects := parallel.Ahead(f.suspectNotes)
 	failed = errors.Join(f.hotFiles(), f.besides())
-	notes, err := f.Notes()
+	notes, err := suspects()
 	if errors.Is(err, ErrUnreachable) {
 		f.result.Unreached, err = append(f.result.Unreached, "the archive, "+f.home.Abbreviate(f.home.ArchiveDir)+": forget again when it is back"), nil
 	}
-	paths := make([]string, len(notes))
-	for i, n := range notes {
-		paths[i] = n.Path
-	}
-	for i, suspect := range f.sieve.sift(paths) {
-		if suspect {
-			failed = errors.Join(failed, f.note(notes[i]))
-		}
+	for _, n := range notes {
+		failed = errors.Join(failed, f.note(n))
 	}
 	if f.dryRun {
 		return errors.Join(failed, err)
@@ -96,6 +92,21 @@ func (f *forgetter) run() (failed error) {
 		err = removeFile(f.usedFile()) // we emptied it, and it has not gone away
 	}
 	return errors.Join(failed, err)
+}
+
+// suspectNotes is [Book.Notes] without those that the sieve rules out.
+func (f *forgetter) suspectNotes() (suspects []Note, err error) {
+	notes, err := f.Notes()
+	paths := make([]string, len(notes))
+	for i, n := range notes {
+		paths[i] = n.Path
+	}
+	for i, suspect := range f.sieve.sift(paths) {
+		if suspect {
+			suspects = append(suspects, notes[i])
+		}
+	}
+	return suspects, err
 }
 
 // besides scrubs what is kept beside the hot files: backups, waiting updates, last sessions and overflow.

@@ -93,7 +93,6 @@ func (r *Removal) Do() (*Plan, error) {
 		func() error { return r.imports(plan) },
 		func() error { return r.journals(plan) },
 		func() error { return r.markdown(plan, false) },
-		func() error { return r.runbook(plan) },
 		turn.DropLog,
 		func() error { return r.stores(plan) },
 		func() error { return r.registry(turn.Projects(), plan) },

@@ -10,7 +10,6 @@ import (
 	"shellmem/internal/journal"
 	"shellmem/internal/project"
 	"shellmem/internal/records"
-	"shellmem/internal/runbook"
 	"shellmem/internal/session"
 	"shellmem/memory"
 )
@@ -52,8 +51,6 @@ func (r *Removal) markdown(plan *Plan, dryRun bool) error {
 	plan.Files, plan.Unreached = done.Files, append(plan.Unreached, done.Unreached...)
 	return err
 }
-
-func (r *Removal) runbook(plan *Plan) error { return runbook.Purge(r.home, r.unwanted(plan)) }
 
 // imports keeps the shell's own history from bringing the commands back.
 func (r *Removal) imports(plan *Plan) error {

@@ -85,7 +85,13 @@ type repacker struct {
 
 // repack needs the writers' lock. Readers are shut out only for the swap.
 func (f folder) repack(filesLock string, how func(*repacker) error) error {
-	err := f.fillNext(how)
+	state, all, err := f.inspect()
+	if err != nil || state != sealed {
+		return cmp.Or(err, fmt.Errorf("%s changed after it was closed", f))
+	}
+	// A deleted table's space is freed when it is unmapped, which nothing need wait for.
+	defer func() { go all.close() }()
+	err = f.fillNext(all, how)
 	var release func()
 	if err == nil {
 		release, err = lock.Exclusive(filesLock, wait)
@@ -97,12 +103,7 @@ func (f folder) repack(filesLock string, how func(*repacker) error) error {
 	return f.swap()
 }
 
-func (f folder) fillNext(how func(*repacker) error) error {
-	state, all, err := f.inspect()
-	if err != nil || state != sealed {
-		return cmp.Or(err, fmt.Errorf("%s changed after it was closed", f))
-	}
-	defer all.close()
+func (f folder) fillNext(all tables, how func(*repacker) error) (err error) {
 	r := &repacker{next: f.next(), made: manifest{}, memory: z.NewAllocatorPool(runtime.GOMAXPROCS(0))}
 	defer r.memory.Release()
 	r.buffers.New = func() any { return new([]byte) }

@@ -69,7 +69,7 @@ func openWriter(dir folder, limit clutter) (*Writer, error) {
 }
 
 func (w *Writer) close() error {
-	w.before.close()
+	go w.before.close() // as after a [View]
 	return w.db.close()
 }
 
