@@ -14,7 +14,7 @@ const gram = 8
 type needles struct {
 	stride int // none if a needle is shorter than gram
 	grams  map[uint64]bool
-	hashes [1 << 16]bool
+	hashes [1 << 10]uint64 // a bit for each hash, so that they stay in the nearest cache
 }
 
 func hashGram(g uint64) uint16 { return uint16(g * 0x9e3779b97f4a7c15 >> 48) }
@@ -27,7 +27,8 @@ func newNeedles(all []string) *needles {
 	for _, needle := range all {
 		for at := range n.stride {
 			g := binary.LittleEndian.Uint64([]byte(needle[at : at+gram]))
-			n.grams[g], n.hashes[hashGram(g)] = true, true
+			n.grams[g] = true
+			n.hashes[hashGram(g)/64] |= 1 << (hashGram(g) % 64)
 		}
 	}
 	return n
@@ -38,10 +39,20 @@ func (n *needles) mayBeIn(text []byte) bool {
 	if stride == 0 {
 		return true
 	}
-	for at := 0; at+gram <= len(text); at += stride {
-		if g := binary.LittleEndian.Uint64(text[at : at+gram]); n.hashes[hashGram(g)] && n.grams[g] {
+	for at := n.skip(text, 0); at+gram <= len(text); at = n.skip(text, at+stride) {
+		if n.grams[binary.LittleEndian.Uint64(text[at:])] {
 			return true
 		}
 	}
 	return false
+}
+
+// skip passes over the samples whose hash is unknown, in a loop with no call.
+func (n *needles) skip(text []byte, at int) int {
+	for stride, last := n.stride, len(text)-gram; 0 <= at && at <= last; at += stride {
+		if h := hashGram(binary.LittleEndian.Uint64(text[at : at+gram : at+gram])); n.hashes[h/64]&(1<<(h%64)) != 0 {
+			break
+		}
+	}
+	return at
 }

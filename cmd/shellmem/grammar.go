@@ -69,7 +69,7 @@ type assistantCommands struct {
 
 type dataCommands struct {
 	Import importCmd `cmd:"" help:"Bring in existing history or memory."`
-	Forget forgetCmd `cmd:"" help:"Remove recordings for good." gc:"200"`
+	Forget forgetCmd `cmd:"" help:"Remove recordings for good." gc:"400"`
 }
 
 type shellCommands struct {

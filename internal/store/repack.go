@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"shellmem/internal/lock"
+	"shellmem/internal/parallel"
 	"shellmem/internal/textfile"
 )
 
@@ -115,12 +116,11 @@ func (f folder) fillNext(all tables, how func(*repacker) error) (err error) {
 		return err
 	}
 	r.meta.Remnants = false
+	if err := parallel.Each(len(all), func(_, i int) error { _, err := all[i].open(); return err }); err != nil {
+		return err
+	}
 	for _, file := range all {
-		t, err := file.open()
-		if err != nil {
-			return err
-		}
-		if r.levels[file.id] == lastLevel && t.MaxVersion() == packedVersion && int64(t.OnDiskSize()) <= t.Size() {
+		if t := file.opened; r.levels[file.id] == lastLevel && t.MaxVersion() == packedVersion && int64(t.OnDiskSize()) <= t.Size() {
 			r.packed = append(r.packed, file)
 		} else {
 			r.loose = append(r.loose, file)
