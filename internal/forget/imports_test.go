@@ -72,6 +72,23 @@ func TestAnImportBringsNothingForgottenBack(t *testing.T) {
 	}
 }
 
+func TestAForgottenLineStaysOutAmongOtherNeighbours(t *testing.T) {
+	const secret, sameLength = "unlock " + canary, "echo 123456789012345"
+	for name, lines := range map[string][]string{
+		"repeats erased":     {"id", secret, "who", "make", "ls", sameLength},
+		"terminals mixed":    {"make", "top", secret, "who", "ls", sameLength},
+		"neighbours ignored": {"id", secret, "who"},
+	} {
+		user := testhome.New(t)
+		user.Ended(testhome.Commands("s", user.Dir, time.Now().Add(-time.Hour), "make", secret, "ls"))
+		forgetText(user, canary)
+		got := importLines(user, time.Now(), false, lines...)
+		if slices.Contains(got, secret) || !slices.Contains(got, "who") || slices.Contains(got, sameLength) != slices.Contains(lines, sameLength) {
+			t.Errorf("%s: recorded %q", name, got)
+		}
+	}
+}
+
 func TestACommandFromASecondImportStaysForgotten(t *testing.T) {
 	user := testhome.New(t)
 	importLines(user, time.Now(), false, "make", "ls", "make", "df")

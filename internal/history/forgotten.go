@@ -142,58 +142,6 @@ func (g *Gaps) Save() error {
 	return textfile.Write(g.path, data)
 }
 
-// signs returns the parts of the gaps, any one of which tells a forgotten command.
-func (g *Gaps) signs() map[gap]bool {
-	signs := map[gap]bool{}
-	for _, one := range g.list {
-		// The shell and the recorder may read the clock on either side of a tick.
-		signs[gap{Second: one.Second}] = true
-		signs[gap{Second: one.Second - 1, Length: one.Length}] = true
-		signs[gap{Second: one.Second + 1, Length: one.Length}] = true
-
-		// One hash is proof enough, while a length needs the other side too.
-		between := func(before, after likeness) { signs[gap{Length: one.Length, Before: before, After: after}] = true }
-		between(one.Before, one.After)
-		between(fileEdge, one.After)
-		between(one.Before, fileEdge)
-		if one.Before >= hashed {
-			between(one.Before, anything)
-		}
-		if one.After >= hashed {
-			between(anything, one.After)
-		}
-	}
-	return signs
-}
-
-// mark finds the entries, already redacted, that fit a gap.
-func (g *Gaps) mark(entries []entry) {
-	if len(g.list) == 0 {
-		return
-	}
-	signs := g.signs()
-	before, after := neighbours(len(entries), func(i int) string { return entries[i].command })
-	likenesses := func(i int) [3]likeness {
-		if i < 0 {
-			return [3]likeness{anything, fileEdge}
-		}
-		return [3]likeness{anything, lengthOf(entries[i].command), hashOf(entries[i].command)}
-	}
-	for i := range entries {
-		e := &entries[i]
-		length := lengthOf(e.command)
-		if !e.undated {
-			e.forgotten = e.forgotten || signs[gap{Second: e.started / 1000}] || signs[gap{Second: e.started / 1000, Length: length}]
-			continue
-		}
-		for _, left := range likenesses(before[i]) {
-			for _, right := range likenesses(after[i]) {
-				e.forgotten = e.forgotten || signs[gap{Length: length, Before: left, After: right}]
-			}
-		}
-	}
-}
-
 // forgetsLast reports whether a line is "shellmem forget --last", meant in earnest.
 func forgetsLast(line string) bool {
 	if !strings.Contains(line, "--last") {
