@@ -14,7 +14,7 @@ import (
 
 // indexVersion must change with the codec, and with how signatures, stems,
 // placeholders and the label "destructive" are worked out: the index holds them all.
-const indexVersion = "runbook 12"
+const indexVersion = "runbook 13"
 
 // The index spares a hint from parsing Markdown. It is a digest with a segment
 // for each file that can hold runbook rows.

@@ -110,7 +110,7 @@ func (t Telling) varies(now Telling, a, b cause, r Remedy) bool {
 		return false
 	case renamed && r.Moves && now.wasTyped(come[0]):
 		return true // whatever was asked for is elsewhere
-	case shared < 2, shared < telling && !r.SameTool && !(explained && (r.AnyTool || shared == telling-1)):
+	case shared < 2, shared < telling && !r.SameTool && (!explained || !r.AnyTool && shared < telling-1):
 		return false
 	case r.Advised && shared >= telling-1 && len(gone)+len(come) <= 2*shared:
 		return true

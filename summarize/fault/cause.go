@@ -37,7 +37,10 @@ type cause struct {
 // those are ignored even where they name what is missing or cannot be reached.
 func (c Complaint) causes(own []string, broad bool) []cause {
 	line := withoutAdvice(Canonical(c.Line))
-	links := chain(withoutDumps(withoutEchoes(line, own)))
+	if !c.released {
+		line = withoutEchoes(line, own)
+	}
+	links := chain(withoutDumps(line))
 	var found []cause
 	var sum cause
 	if c.Symptom == Unreachable && !broad {
@@ -148,9 +151,9 @@ func (c Complaint) isIncidental(before, word, after string) bool {
 		c.Symptom == Denied && cmdline.Among(before, "table view sequence") || // one of many that need the same grant
 		before == "" && strings.Contains(word, ".errors.") || // the class that a driver gave it
 		before == "to" && c.Symptom == Missing && after == "" || // the value that something should have
-		before == "at" && after == "line" || // which script did
+		before == "at" && after == "line" && !c.released || // which script did
 		before == "→" || after == "→" || // git's "main -> main"
-		cmdline.Among(word, "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun utc gmt ms am pm") ||
+		cmdline.Among(word, "jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun utc gmt ms") || cmdline.Among(word, "am pm") && !c.released ||
 		cmdline.Among(before, "in from at under on") && lex.StartsAny(word, "/", "~/") // where it was looked for
 }
 

@@ -35,7 +35,7 @@ type Complaint struct {
 	Symptom  Symptom
 	Labelled bool   // the program itself called it an error
 	Heading  string // the line alone, if a cause that was listed under it has been added
-	anyName  bool   // which file is in the way is ignored
+	released bool   // it is read as by the first release, whose signatures people still have
 }
 
 // Find returns the line that best states why a command failed. Among

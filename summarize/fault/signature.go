@@ -54,11 +54,9 @@ func (c Complaint) Aliases(own []string, output string) []string {
 	if len(own) > 0 {
 		add(c, c.causes(nil, false), 2)
 	}
-	if c.Symptom == Busy && c.AboutAName() {
-		released := c // as the entries of the first release have it
-		released.anyName = true
-		add(released, released.causes(own, false), 2)
-	}
+	released := c
+	released.released = true
+	add(released, released.causes(own, false), 2)
 	if c.Heading != "" {
 		bare := Judge(c.Heading)
 		add(bare, bare.causes(nil, false), telling)

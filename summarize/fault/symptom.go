@@ -162,5 +162,5 @@ func (s Symptom) External() bool { return s == LoggedOut || s == Unreachable || 
 // merely in the way may be stale, wanted or mistyped, so it counts as its own too.
 func (c Complaint) AboutAName() bool {
 	return c.Symptom == Missing || c.Symptom == Misuse ||
-		c.Symptom == Busy && !c.anyName && lex.EndsAny(c.Line, "': File exists", "’: File exists") && !strings.Contains(c.Line, "lock")
+		c.Symptom == Busy && !c.released && lex.EndsAny(c.Line, "': File exists", "’: File exists") && !strings.Contains(c.Line, "lock")
 }

@@ -174,7 +174,7 @@ func shortened(line string, width int) string {
 	line = withoutAdvice(line)
 	for len(line) > width {
 		_, rest, _ := strings.Cut(line, ": ")
-		if len(rest) < width/2 {
+		if len(rest) < width/2 || SymptomOf(line) == Missing && SymptomOf(rest) == NoSymptom { // the rest is only where it was looked for
 			break
 		}
 		line = "… " + rest

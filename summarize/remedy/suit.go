@@ -57,6 +57,8 @@ func (d deed) suits(f *step.Step) bool {
 			cmdline.Among(d.Tool.Tag, "docker systemd") && !f.Main.HandlesManyThings() && lex.ContainsAny(f.Complaint.Line, "port", "ddress")
 	case effect == tool.Choose && strings.Contains(d.Verb, "config") && d.Named == tool.Place{} && !symptom.External():
 		return false // a tool has many settings, so only its name can speak for one
+	case effect == tool.Choose && symptom == fault.Stale && d.Family != f.Main.Family && d.Named != tool.Place{}:
+		return false // going elsewhere brings nothing up to date
 	case effect == tool.Change && symptom == fault.Missing:
 		return lex.ContainsAny(strings.ToLower(d.Text), "migrat", "schema", "seed")
 	}

@@ -26,7 +26,7 @@ var checkWords = sync.OnceValue(func() map[string]bool {
 
 // firstWord measures the letters and digits that text begins with, less a version at their end.
 func firstWord(text string) (n int) {
-	for i := 0; i < len(text); i++ {
+	for i := range len(text) {
 		if c := text[i]; 'a' <= c && c <= 'z' {
 			n = i + 1
 		} else if c < '0' || c > '9' {
