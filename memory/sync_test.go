@@ -98,6 +98,14 @@ func TestOneMachineAndAPhone(t *testing.T) {
 	const copyPath = ".local/share/shellmem/memory/global 2.md"
 	m := newMachine(t, "laptop")
 	m.setFile(Global, strings.ReplaceAll(handwritten(), "2026", "2999"))
+	// Before its first conflict the file has no mark, and a version that is only shorter proves nothing.
+	m.remember(Global, "only in the copy")
+	later()
+	m.Write(copyPath, m.file(Global)+"\n## Notas\n- first conflict\n")
+	m.deleteLines(Global, "only in the copy")
+	m.save()
+	has(t, m.file(Global), "first conflict", "only in the copy")
+
 	m.remember(Global, "deleted here")
 	later()
 	m.Write(copyPath, m.file(Global)+"\n## Notas\n- from the phone\n")

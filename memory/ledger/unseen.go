@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -28,13 +27,12 @@ type Version struct {
 // side is a version, as the ledgers see it.
 type side struct {
 	doc     *page.Document
-	raw     []byte
 	has     map[string]bool // its keys
 	written int64
 }
 
 func (v Version) side() side {
-	s := side{v.Doc, v.Raw, map[string]bool{}, v.Modified.UnixMilli()}
+	s := side{v.Doc, map[string]bool{}, v.Modified.UnixMilli()}
 	for _, b := range v.Doc.Blocks {
 		for _, key := range b.Keys() {
 			s.has[key] = true
@@ -87,7 +85,7 @@ func (l *Ledger) InferRemovals(versions []Version) {
 			if known {
 				deleted = append(deleted, slices.DeleteFunc(c.missing, func(key string) bool { return !slices.Contains(had, key) })...)
 			} else if deleted = append(deleted, c.outlasted()...); settled && v.Mark == "" {
-				deleted = slices.Concat(deleted, c.knownToAll(), c.onlyChange())
+				deleted = append(deleted, c.knownToAll()...)
 			}
 		}
 	}
@@ -215,49 +213,4 @@ func (c comparison) mayHaveWritten(host map[string]event) bool {
 		}
 	}
 	return true
-}
-
-// isCutFrom is false if s has so much as a line moved or spaced otherwise.
-func (s side) isCutFrom(other side) bool {
-	rest := slices.Collect(bytes.Lines(other.raw))
-	for line := range bytes.Lines(s.raw) {
-		at := slices.IndexFunc(rest, func(theirs []byte) bool { return bytes.Equal(theirs, line) })
-		if rest = rest[at+1:]; at < 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// onlyChange explains a version that has nothing of its own. It conflicts, so
-// something was deleted from it: at least the oldest of what it lacks.
-func (c comparison) onlyChange() []string {
-	own := c.hosts[0]
-	if len(c.extra) > 0 || !c.short.isCutFrom(c.long) || c.long.isStateOf(own) || !c.mayHaveWritten(own) {
-		return nil
-	}
-	var shared int64 // the versions parted after this
-	for key := range c.short.has {
-		coiners := slices.DeleteFunc(slices.Clone(c.hosts), func(host map[string]event) bool { return host[key].what != coined })
-		if shared = max(shared, own[key].at); len(coiners) > 1 {
-			return nil // its change may be an addition that both made
-		}
-	}
-	for _, host := range c.hosts {
-		for key, e := range host {
-			if (key[:1] == page.KeyVersion || key[:1] == page.KeySession) && !c.long.has[key] && (e.present() || e.at > shared) {
-				return nil // or a removal that both made
-			}
-		}
-	}
-	oldest := c.short.written
-	for _, key := range hadBy(own, oldest, c.missing) {
-		oldest = min(oldest, own[key].at)
-	}
-	// Of lines that were first seen together, those from another host are the older.
-	deleted := hadBy(own, oldest, c.missing)
-	if theirs := slices.DeleteFunc(slices.Clone(deleted), func(key string) bool { return c.alone(0, key) }); len(theirs) > 0 {
-		return theirs
-	}
-	return deleted
 }
