@@ -9,6 +9,7 @@ package digest
 import (
 	"encoding/binary"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -108,9 +109,6 @@ func (f *File) Save() error {
 	if f.reread = 0; f.reused == len(f.asked) && f.reused == len(f.stored) && (f.places != nil || f.mapped == nil) {
 		return nil
 	}
-	c := &Codec{data: make([]byte, 0, len(f.mapped)+worthKeeping)}
-	Text(c, &f.version)
-	List(c, &f.asked, (*item).fields)
 	// Not textfile.Write: what has a checksum and can be made again need not wait for the disk.
 	dir, name := filepath.Split(f.path)
 	if err := os.MkdirAll(dir, textfile.DirMode); err != nil {
@@ -121,8 +119,7 @@ func (f *File) Save() error {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	_, err = draft.Write(binary.LittleEndian.AppendUint64(c.data, xxhash.Sum64(c.data)))
-	if err = errors.Join(err, draft.Close()); err != nil {
+	if err = errors.Join(f.encode(draft), draft.Close()); err != nil {
 		return err
 	}
 	// Text that was forgotten meanwhile must not be written back.
@@ -133,6 +130,24 @@ func (f *File) Save() error {
 		}
 	}
 	return os.Rename(draft.Name(), f.path)
+}
+
+// encode writes in pieces, since fresh memory for the whole costs more than the writing.
+func (f *File) encode(out io.Writer) (err error) {
+	const piece = 128 << 10
+	c, sum := &Codec{}, xxhash.New()
+	Text(c, &f.version)
+	List(c, &f.asked, func(it *item, c *Codec) {
+		if it.fields(c); len(c.data) >= piece && err == nil {
+			_, err = io.MultiWriter(out, sum).Write(c.data)
+			c.data = c.data[:0]
+		}
+	})
+	if err == nil {
+		_, _ = sum.Write(c.data) // it never fails
+		_, err = out.Write(binary.LittleEndian.AppendUint64(c.data, sum.Sum64()))
+	}
+	return err
 }
 
 // Close first saves the digest, if that is quicker than to derive the same again.
