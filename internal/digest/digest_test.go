@@ -129,3 +129,21 @@ func must[T any](value T, err error) T {
 	}
 	return value
 }
+
+func TestALargeDigestComesBackWhole(t *testing.T) {
+	s := newShelf(t)
+	s.write(t, "old")
+	for range 2 {
+		f := s.open("1")
+		for _, name := range []string{"a", "b", "c", "d", "e"} {
+			want := bytes.Repeat([]byte(name), 100<<10)
+			if got := must(f.Get(name, []string{s.source}, func([]byte) ([]byte, error) { s.derived++; return want, nil })); !bytes.Equal(got, want) {
+				t.Errorf("%s has changed", name)
+			}
+		}
+		f.Close()
+	}
+	if s.derived != 5 {
+		t.Errorf("derived %d times, want 5", s.derived)
+	}
+}
