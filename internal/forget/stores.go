@@ -3,23 +3,19 @@ package forget
 import (
 	"errors"
 	"slices"
-	"sync"
 	"time"
 	"unicode"
 
 	"shellmem/internal/kb"
+	"shellmem/internal/parallel"
 	"shellmem/internal/runbook"
 	"shellmem/internal/session"
 	"shellmem/internal/shelf"
 	"shellmem/internal/store"
 )
 
-// stores takes the live one last, since that is what finds the records. The
-// known fixes are purged while it is opened.
+// stores takes the live one last, since that is what finds the records.
 func (r *Removal) stores(plan *Plan) error {
-	fixes := sync.OnceValue(func() error { return runbook.Purge(r.home, r.unwanted(plan)) })
-	go func() { _ = fixes() }() // the live store's purge waits for the error
-	defer func() { _ = fixes() }()
 	unwanted := store.Unwanted{Since: plan.since, Record: r.unwanted(plan), Summary: func(s *session.Summary) bool {
 		if r.target.Project != nil {
 			return s.Project == r.target.Project.ID
@@ -28,14 +24,17 @@ func (r *Removal) stores(plan *Plan) error {
 	}}
 	err := store.PurgeSetAside(r.home, unwanted)
 	purged := store.SetAside(r.home, time.Time{})
-	err = errors.Join(err, r.liveStore(plan, fixes))
+	err = errors.Join(err, r.liveStore(plan))
 	if !slices.Equal(purged, store.SetAside(r.home, time.Time{})) { // it was found damaged just now
 		err = errors.Join(err, store.PurgeSetAside(r.home, unwanted))
 	}
 	return err
 }
 
-func (r *Removal) liveStore(plan *Plan, before func() error) error {
+// liveStore purges the known fixes too, while the store is being opened.
+func (r *Removal) liveStore(plan *Plan) error {
+	fixes := parallel.Ahead(func() (struct{}, error) { return struct{}{}, runbook.Purge(r.home, r.unwanted(plan)) })
+	defer func() { _, _ = fixes() }() // if the store fails first, that is the error to report
 	reach := store.Everything
 	// With a damaged store, a session may have lost records that its summary still quotes.
 	if r.holds == nil && r.target.Project == nil && len(plan.ids) > 0 && len(plan.SetAside) == 0 {
@@ -48,7 +47,7 @@ func (r *Removal) liveStore(plan *Plan, before func() error) error {
 		} else if evicted {
 			kb.Postpone(r.home)
 		}
-		if err := before(); err != nil {
+		if _, err := fixes(); err != nil {
 			return err
 		} else if err := r.summaries(w, plan); err != nil {
 			return err

@@ -60,7 +60,7 @@ func TestJournalsAreLaidOverTheStore(t *testing.T) {
 		"c d e":     testhome.Must(l.Latest(Query{Limit: 3})),
 		"b":         testhome.Must(l.List(Query{Where: (*session.Record).Failed})),
 		"e d b":     testhome.Must(l.List(Query{Backward: true, Within: 2, Line: func(line string) bool { return line != "c" }})),
-		"a c e":     testhome.Must(l.List(Query{Line: func(line string) bool { return strings.Contains("ace", line) }})),
+		"a c e":     testhome.Must(l.List(Query{Line: func(line string) bool { return strings.ContainsAny(line, "ace") }})),
 		"b c d":     testhome.Must(l.Around(list[2], 1, Query{})),
 	} {
 		if commands(got) != want {
