@@ -153,7 +153,7 @@ func (t *tracker) prompt(e event) {
 // afterFirstPrompt does, on a goroutine of its own, what the person need not wait for.
 func (t *tracker) afterFirstPrompt() {
 	defer survive(func(error) {})
-	process.ShedCode() // of what only the start needed, before the rest adds to the peak
+	process.ShedCode() // before the rest adds to the peak; only pty mode has had time to do so already
 	t.marking()
 	t.terminal.sweep()
 	slim()

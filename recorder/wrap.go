@@ -73,7 +73,7 @@ func Wrap(shell Shell) error {
 		return err
 	}
 	relay := startRelay(tty, master, rec.capture)
-	process.ShedCode() // while the shell starts
+	process.ShedCode() // while the shell starts, or the greeting takes the peak past 20 MB
 	rec.start(rehearse(shell.Advise))
 
 	how := supervise(inner, shell.PID, relay, signals)
