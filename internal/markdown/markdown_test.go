@@ -37,7 +37,7 @@ func TestObsidianMarkupIsEscaped(t *testing.T) {
 
 func kinds(source string) []string {
 	var found []string
-	doc := parser.New(parser.WithExtensions(extension.GFMParser)).Parse([]byte(source))
+	doc := parser.New(parser.WithExtensions(extension.NewGFMParser())).Parse([]byte(source))
 	_ = ast.Walk(doc, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if k := n.Kind(); entering && k != ast.KindText && k != ast.KindCodeSpan && k != ast.KindDocument {
 			found = append(found, k.String())
