@@ -99,7 +99,7 @@ _shellmem_connect() {
     builtin export SHELLMEM_TERMINAL=$dir
     _shellmem_read_info
   fi
-  _shellmem_dir=$SHELLMEM_TERMINAL
+  _shellmem_dir=$SHELLMEM_TERMINAL _shellmem_token=${SHELLMEM_TERMINAL##*-} # once: bash matches patterns slowly
   _shellmem_pwd='' _shellmem_deaf='' _shellmem_aliases='' _shellmem_ended=$_shellmem_n
   local -a fields=()
   _shellmem_exported "${_shellmem_setup[@]}"
@@ -161,7 +161,7 @@ _shellmem_ask() {
 # Tells the recorder where the output of command $2 starts (+) or ends (-).
 _shellmem_mark() {
   [[ $_shellmem_mode != tmux ]] || _shellmem_piped "$@" || return
-  [[ -e $_shellmem_dir/marks ]] && builtin printf '\e]7717;%s;%s\a' "${_shellmem_dir##*-}" "$1$$.$2" >/dev/tty
+  [[ -e $_shellmem_dir/marks ]] && builtin printf '\e]7717;%s;%s\a' "$_shellmem_token" "$1$$.$2" >/dev/tty
 }
 
 # The pane's pipe may have passed to another program, which must not get our marks.
