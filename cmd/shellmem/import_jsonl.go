@@ -9,6 +9,7 @@ import (
 	"shellmem/internal/home"
 	"shellmem/internal/jsonl"
 	"shellmem/internal/project"
+	"shellmem/internal/search"
 	"shellmem/internal/ui"
 )
 
@@ -70,5 +71,6 @@ func (c *importJSONLCmd) Run(console *ui.Console, h *home.Home, projects *projec
 	if err == nil && refused > 0 {
 		err = fmt.Errorf("%s skipped\ncorrect what is named above and import again: the rest will not be doubled", ui.Count(refused, "line"))
 	}
-	return errors.Join(err, followUp(h))
+	// Years of new notes would otherwise be indexed by the next search.
+	return errors.Join(err, search.IndexNotes(h), followUp(h))
 }
