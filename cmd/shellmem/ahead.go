@@ -2,7 +2,6 @@ package main
 
 import (
 	"reflect"
-	"strings"
 
 	"shellmem/internal/parallel"
 	"shellmem/internal/project"
@@ -12,11 +11,7 @@ import (
 // and find the current project, which takes as long as parsing the command line.
 // It returns nil for a command that does not ask for that.
 func projectsAhead(args []string) func() (*project.Registry, error) {
-	if len(args) == 0 || args[0] == "" {
-		return nil
-	}
-	command, _ := reflect.TypeFor[grammar]().FieldByName(strings.ToUpper(args[0][:1]) + args[0][1:])
-	if command.Tag.Get("ahead") != "projects" {
+	if fieldNamed(reflect.TypeFor[grammar](), args).Tag.Get("ahead") != "projects" {
 		return nil
 	}
 	return parallel.Ahead(func() (*project.Registry, error) {

@@ -98,21 +98,26 @@ func newParser(args []string, options ...kong.Option) *kong.Kong {
 
 // narrowed is shape with only the command that args name, and of that only the subcommand.
 func narrowed(shape reflect.Type, args []string) reflect.Type {
-	if len(args) == 0 {
-		return shape
-	}
-	field, _ := shape.FieldByNameFunc(func(name string) bool {
-		if name == "Version" {
-			return args[0] == "--version"
-		}
-		return strings.ToLower(name) == args[0]
-	})
+	field := fieldNamed(shape, args)
 	if _, isCommand := field.Tag.Lookup("cmd"); isCommand {
 		field.Type = narrowed(field.Type, args[1:])
 	} else if field.Name != "Version" {
 		return shape
 	}
 	return reflect.StructOf([]reflect.StructField{{Name: field.Name, Type: field.Type, Tag: field.Tag}})
+}
+
+// fieldNamed returns the field of shape that the first of args names, or a zero one.
+func fieldNamed(shape reflect.Type, args []string) (field reflect.StructField) {
+	if len(args) > 0 {
+		field, _ = shape.FieldByNameFunc(func(name string) bool {
+			if name == "Version" {
+				return args[0] == "--version"
+			}
+			return strings.ToLower(name) == args[0]
+		})
+	}
+	return field
 }
 
 // wordsLast moves the words of a query behind "--", so that "search rm -rf"
