@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"slices"
+
+	"shellmem/internal/words"
 )
 
 // ErrCorrupt means that a segment lacks a key or holds bytes that we did not write.
@@ -36,7 +38,7 @@ type Pages struct {
 func (p *Pages) Add(name string, value []byte) error {
 	shared := 0
 	if len(p.page) > 0 {
-		shared = commonStart(name, p.last)
+		shared = words.CommonStart(name, p.last)
 	}
 	p.page = binary.AppendUvarint(p.page, uint64(shared))
 	p.page = append(binary.AppendUvarint(p.page, uint64(len(name)-shared)), name[shared:]...)
@@ -45,13 +47,6 @@ func (p *Pages) Add(name string, value []byte) error {
 		return nil
 	}
 	return p.Flush()
-}
-
-func commonStart[T string | []byte](a T, b []byte) (n int) {
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
-	}
-	return n
 }
 
 // Flush writes the last page.
@@ -80,7 +75,7 @@ func ScanPages(src Source, prefix []byte, start string, yield func(name, value [
 				if shared > uint64(same) {
 					continue // it has the byte that put the last one before start
 				} else if rest := want[shared:]; bytes.Compare(own, rest) < 0 {
-					same = int(shared) + commonStart(own, rest)
+					same = int(shared) + words.CommonStart(own, rest)
 					continue
 				}
 				name = append(make([]byte, 0, 32), want[:shared]...)

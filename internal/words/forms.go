@@ -119,11 +119,15 @@ func (f *Family) Has(term []byte) (Language, bool) {
 // short ending, such as that of a plural or a tense.
 func (f *Family) Distant(form string) bool {
 	const shortEnding = 3
-	same := 0
-	for same < min(len(form), len(f.term)) && form[same] == f.term[same] {
-		same++
+	return len(form)+len(f.term)-2*CommonStart(form, f.term) > shortEnding && !slices.Contains(f.Irregular, form)
+}
+
+// CommonStart counts the bytes that two terms begin with alike.
+func CommonStart[A, B string | []byte](a A, b B) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
 	}
-	return len(form)+len(f.term)-2*same > shortEnding && !slices.Contains(f.Irregular, form)
+	return n
 }
 
 // regularIn returns the first of f.languages in which term has the family's stem, or -1.
