@@ -77,7 +77,7 @@ var symptomPhrases = [...]string{
 		connection timed out, operation timed out, i/o timeout, enotfound, is not running, connection to server on socket,
 		conexão recusada, conexión rechazada`,
 	Denied: `permission denied, permission_denied, access denied, accessdenied, not permitted, forbidden, not authorized,
-		unauthorizedoperation, authorizationfailed,  eacces, are you root, must be root, superuser, read-only file,
+		unauthorizedoperation, authorizationfailed, eacces, are you root, must be root, superuser, read-only file,
 		readonly database, insufficient priv, bad permissions, are too open, bad owner, dubious ownership,
 		authentication required., error: 403, permissão negada, permiso denegado`,
 	LoggedOut: `expired, unauthorized, unauthenticated, authentication fail, authentication required,
